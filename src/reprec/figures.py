@@ -1,0 +1,81 @@
+"""One look for every figure: colours that survive colour blindness, and markers for print."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,  # a $ in a name is a dollar sign
+}
+COLOURS = (
+    *("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"),
+    *("#882255", "#999933", "#332288", "#888888", "#44AA99", "#AA4499", "#661100"),
+)
+_MARKERS = "osD^vP<>X*hpd8"
+
+
+def panels(
+    count: int, columns: int = 3, size: tuple[float, float] = (3.3, 2.7)
+) -> tuple[Figure, list[Axes]]:
+    """A figure of `count` panels, each `size` inches."""
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    figure = Figure(figsize=(size[0] * columns, size[1] * rows + 0.4), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
+
+
+def look(place: int) -> dict[str, Any]:
+    """The colour and marker of the series at `place` in a report's fixed order."""
+    return {"color": COLOURS[place % len(COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
+
+
+def lines(axes: Axes, rows: pd.DataFrame, x: str, by: str, order: Sequence[str]) -> None:
+    """`mean` against `x`, a line for each value of `by`, with a band from `low` to `high`."""
+    for place, name in enumerate(order):
+        line = rows[rows[by] == name].sort_values(x)
+        if len(line):
+            style = look(place)
+            every = max(1, len(line) // 10)
+            axes.plot(line[x], line["mean"], label=name, lw=1.3, ms=3.5, markevery=every, **style)
+            if "low" in line:
+                band = line[x], line["low"], line["high"]
+                axes.fill_between(*band, color=style["color"], alpha=0.15, lw=0)
+
+
+def bars(axes: Axes, rows: pd.DataFrame, x: str, by: str, order: Sequence[str]) -> None:
+    """`mean` with its interval: a group for each value of `x`, a bar for each value of `by`."""
+    groups = list(rows[x].unique())
+    shown = [name for name in order if (rows[by] == name).any()]
+    width = 0.8 / max(len(shown), 1)
+    for slot, name in enumerate(shown):
+        bar = rows[rows[by] == name]
+        at = np.array([groups.index(value) for value in bar[x]]) + (slot + 0.5) * width - 0.4
+        error = np.abs([bar["mean"] - bar["low"], bar["high"] - bar["mean"]])
+        colour = look(list(order).index(name))["color"]
+        axes.bar(at, bar["mean"], width, yerr=error, label=name, color=colour, error_kw={"lw": 0.8})
+    axes.set_xticks(range(len(groups)), [str(group) for group in groups])
+    axes.grid(axis="x", visible=False)
+
+
+def legend(figure: Figure, columns: int = 5) -> Figure:
+    """One legend under all panels."""
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    if entries:
+        figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+    return figure

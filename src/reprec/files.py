@@ -1,0 +1,36 @@
+"""Writing files: never half-written, and never with users' text turned into formulas."""
+
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FORMULA = re.compile(r"^(?='*(?:[\t\r]|\s*[=+\-@]))")
+_ESCAPE = re.compile(r"^'(?='*(?:[\t\r]|\s*[=+\-@]))")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A scratch path that replaces `path` only if the block finishes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def csv_text(frame: "pd.DataFrame") -> str:
+    """`frame` as CSV. Text that a spreadsheet would run gets a leading apostrophe."""
+    return frame.replace(_FORMULA, "'", regex=True).to_csv(index=False, lineterminator="\r\n")
+
+
+def unescaped(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """Remove the apostrophes that `csv_text` added."""
+    return frame.replace(_ESCAPE, "", regex=True)

@@ -1,0 +1,5 @@
+"""Recommend GitHub repositories from stars and language preference (LR-PNCF)."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

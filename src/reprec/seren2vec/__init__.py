@@ -1,0 +1,5 @@
+"""Recommend serendipitous collaborators from a co-author graph (Seren2vec)."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
