@@ -72,10 +72,10 @@ def bars(axes: Axes, rows: pd.DataFrame, x: str, by: str, order: Sequence[str]) 
 
 def legend(figure: Figure, columns: int = 5) -> Figure:
     """One legend under all panels."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     if entries:
-        figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+        figure.legend(entries.values(), list(entries), loc="outside lower center", ncols=columns)
     return figure

@@ -56,7 +56,7 @@ class Runner:
                     bar.set_postfix_str(f"{len(done)} of {len(distinct)} done", refresh=False)
                     bar.update(distinct[key].cost)
         for key, job in distinct.items():
-            spent = {name: done[key][name] for name in ("seconds", "peak_mb")}
+            spent = {name: value for name, value in done[key].items() if name != "result"}
             self.timings.append({"job": job.label, **spent, "cached": key not in todo})
         return [done[key]["result"] for key in keys]
 
@@ -101,11 +101,15 @@ def _keys(jobs: Sequence[Job]) -> list[str]:
 
 
 def _execute(key: str, job: Job) -> tuple[str, dict[str, Any]]:
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), time.process_time()
     with threadpool_limits(1):  # sums then come out the same at any number of workers
         result = job.function(*job.arguments)
-    seconds = round(time.perf_counter() - start, 2)
-    return key, {"result": result, "seconds": seconds, "peak_mb": peak_memory_mb()}
+    return key, {
+        "result": result,
+        "seconds": round(time.perf_counter() - start, 2),
+        "cpu_seconds": round(time.process_time() - cpu_start, 2),
+        "peak_mb": peak_memory_mb(),
+    }
 
 
 def _connect(address: str) -> Any:

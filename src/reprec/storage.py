@@ -41,7 +41,7 @@ def digest(value: Any) -> str:
     state = hashlib.sha256()
     for array in _flatten(value).values():
         state.update(f"{array.dtype}{array.shape}".encode())
-        state.update(array)
+        state.update(array.data)
     return state.hexdigest()
 
 
@@ -138,5 +138,6 @@ def _encode(value: Any, arrays: dict[str, np.ndarray]) -> Any:
     if _RECORDS.get(type(value).__name__) is not type(value):
         raise TypeError(f"A {type(value).__name__} cannot be stored.")
     # A field left out of comparisons (an intake report, say) is not part of the content.
-    names = [field.name for field in dataclasses.fields(value) if field.init and field.compare]
+    fields = dataclasses.fields(_RECORDS[type(value).__name__])
+    names = [field.name for field in fields if field.init and field.compare]
     return {type(value).__name__: _encode({name: getattr(value, name) for name in names}, arrays)}
