@@ -4,11 +4,17 @@ Kernels are serial and release the GIL. Python threads run them side by side, be
 `prange` changes torch's thread count, sums in an order that varies, and breaks a later fork.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
+import joblib
 import numba
 import numpy as np
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 # Reordering and fusing let loops vectorise; infinities and NaN keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
@@ -55,3 +61,22 @@ def unit(bits: np.uint64) -> np.float64:
 def stream(*key: int) -> int:
     """A seed for `random_bits`; different keys give unrelated streams."""
     return int(np.random.SeedSequence(key).generate_state(1, np.uint64)[0] >> np.uint64(1))
+
+
+def thread_count(threads: int | None) -> int:
+    """`threads`, or by default this machine's cores, up to 8."""
+    return threads or min(joblib.cpu_count(), 8)
+
+
+def in_threads(work: Callable[[T], R], pieces: Iterable[T], threads: int) -> Iterator[R]:
+    """`work` on each piece, yielded in order. Short pieces keep Ctrl-C prompt."""
+    if threads == 1:
+        yield from map(work, pieces)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[R]] = deque()
+        for piece in pieces:
+            running.append(pool.submit(work, piece))
+            if len(running) >= 2 * threads:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
