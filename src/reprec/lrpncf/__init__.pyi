@@ -1,0 +1,10 @@
+from .baselines.ease import EASE as EASE
+from .baselines.ials import IALS as IALS
+from .baselines.itemknn import ItemKNN as ItemKNN
+from .baselines.popularity import PopN as PopN
+from .baselines.popularity import Trending as Trending
+from .data import Interactions as Interactions
+from .metrics import evaluate as evaluate
+from .recommender import Recommender as Recommender
+from .simulation import simulate as simulate
+from .split import Split as Split

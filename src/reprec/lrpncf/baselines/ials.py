@@ -1,0 +1,120 @@
+"""Alternating least squares for implicit feedback (Hu, Koren and Volinsky, 2008)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from reprec.kernels import kernel
+from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.factors import FactorModel, dot, initial_vectors
+from reprec.lrpncf.recommender import Rows, Scores
+from reprec.lrpncf.settings import IALSSettings
+
+_STEPS = 2
+
+
+class IALS(FactorModel[IALSSettings]):
+    """Minimises Σ c(u, i) · (x(u, i) − eᵤ·eᵢ)² + λ Σ ‖e‖² over every cell.
+
+    c is `confidence` for a star and 1 elsewhere.
+    """
+
+    settings_type = IALSSettings
+    gram_: NDArray[np.float32]
+    """VᵀV + λI, for the repositories' vectors V."""
+
+    def trainer(self, data: Interactions) -> "_Alternation":
+        return _Alternation(data.matrix, self.settings)
+
+    def fold_in(self, histories: sparse.csr_array) -> Scores:
+        """The best user vector for each row of stars. An entry scales its star's confidence."""
+        vectors = np.empty((histories.shape[0], self.settings.dim), np.float32)
+        for row in range(len(vectors)):
+            cells = slice(*histories.indptr[row : row + 2])
+            system, pulls = self._equations(histories.indices[cells], histories.data[cells])
+            vectors[row] = np.linalg.solve(system, pulls.sum(axis=0))
+        return vectors
+
+    def score_histories(self, histories: sparse.csr_array) -> Scores:
+        return self.fold_in(histories) @ self.repo_vectors_.T
+
+    def contributions(self, history: Rows, repos: Rows) -> Scores:
+        system, pulls = self._equations(history, np.ones(len(history), np.float32))
+        return pulls @ np.linalg.solve(system, self.repo_vectors_[repos].T)
+
+    def _equations(self, history: Rows, weights: Scores) -> tuple[Scores, Scores]:
+        starred = self.repo_vectors_[history]
+        pulls = starred * (self.settings.confidence * weights[:, None])
+        return self.gram_ + (pulls - starred).T @ starred, pulls
+
+
+class _Alternation:
+    def __init__(self, seen: sparse.csr_array, settings: IALSSettings) -> None:
+        rng = np.random.default_rng(settings.seed)
+        self.settings, self.stars = settings, (seen, seen.T.tocsr())
+        self.vectors = [initial_vectors(rng, rows, settings.dim, "normal") for rows in seen.shape]
+        self.vectors[0] *= 10  # the first half-step then starts from a usable scale
+
+    def epoch(self, number: int) -> float:
+        l2, confidence = self.settings.l2, np.float32(self.settings.confidence)
+        for side in 1, 0:  # users last, so that a user's vector is the fold-in of their stars
+            fixed, stars = self.vectors[1 - side], self.stars[side]
+            # Turning both sides changes no score. In this basis the part of the system that all
+            # rows share is diagonal: cheap to apply, and a good preconditioner.
+            spectrum, basis = np.linalg.eigh(fixed.T @ fixed)
+            self.vectors = [vectors @ basis for vectors in self.vectors]
+            self.diagonal = spectrum.clip(0) + np.float32(l2)
+            both = self.vectors[side], self.vectors[1 - side]
+            loss = _improve(stars.indptr, stars.indices, *both, self.diagonal, confidence, _STEPS)
+        return float(loss + l2 * spectrum.sum()) / stars.nnz
+
+    def learned(self) -> dict[str, Any]:
+        users, repos = self.vectors  # the next epoch works on turned copies
+        return {"user_vectors_": users, "repo_vectors_": repos, "gram_": np.diag(self.diagonal)}
+
+
+@kernel
+def _improve(
+    indptr: NDArray,
+    indices: NDArray,
+    vectors: NDArray,
+    fixed: NDArray,
+    diagonal: NDArray,
+    confidence: np.float32,
+    steps: int,
+) -> float:
+    """Preconditioned conjugate-gradient steps on each row. Returns the loss before them."""
+    dim, extra, loss = len(diagonal), confidence - np.float32(1), 0.0
+    residual, scaled, direction, product = np.empty((4, dim), np.float32)
+    for row in range(len(vectors)):
+        vector, starred = vectors[row], indices[indptr[row] : indptr[row + 1]]
+        for k in range(dim):
+            residual[k], direction[k] = -diagonal[k] * vector[k], 0
+        loss -= dot(residual, vector)
+        for other in starred:
+            score = dot(fixed[other], vector)
+            pull = confidence - extra * score
+            loss += confidence - score * (confidence + pull)
+            for k in range(dim):
+                residual[k] += pull * fixed[other, k]
+        previous = np.float32(1)
+        for _ in range(steps):
+            for k in range(dim):
+                scaled[k] = residual[k] / diagonal[k]
+            size = dot(residual, scaled)
+            if size < 1e-20:
+                break
+            for k in range(dim):
+                direction[k] = scaled[k] + size / previous * direction[k]
+                product[k] = diagonal[k] * direction[k]
+            for other in starred:
+                pull = extra * dot(fixed[other], direction)
+                for k in range(dim):
+                    product[k] += pull * fixed[other, k]
+            step, previous = size / dot(direction, product), size
+            for k in range(dim):
+                vector[k] += step * direction[k]
+                residual[k] -= step * product[k]
+    return loss

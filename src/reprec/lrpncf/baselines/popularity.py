@@ -1,0 +1,57 @@
+"""The same list for everyone: the most starred repositories, ever or lately."""
+
+import numpy as np
+from scipy import sparse
+
+from reprec.errors import ReprecError
+from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.recommender import Reason, Recommender, Rows, Scores
+from reprec.lrpncf.settings import PopNSettings, TrendingSettings
+from reprec.model import S
+
+
+class _Counted(Recommender[S]):
+    personal = False
+    _reason = "{:,.0f} users starred it"
+    counts_: Scores
+
+    def score_rows(self, users: Rows) -> Scores:
+        return np.tile(self.counts_, (len(users), 1))
+
+    def score_histories(self, histories: sparse.csr_array) -> Scores:
+        return self.score_rows(np.arange(histories.shape[0]))
+
+    def score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
+        """The counts, within the newcomer's languages if they state any."""
+        liked = self.repo_languages_[:, languages].sum(axis=1) > 0 if len(languages) else True
+        return np.where(liked, self.counts_, -np.inf)
+
+    def similarities(self, repo: int) -> Scores:
+        raise ReprecError(f"{type(self).__name__} only counts stars, so it knows no similar ones.")
+
+    def reasons(self, history: Rows, repos: Rows) -> list[Reason]:
+        return [(self._reason.format(count), "model") for count in self.counts_[repos]]
+
+
+class PopN(_Counted[PopNSettings]):
+    """A repository's score is its number of users."""
+
+    settings_type = PopNSettings
+
+    def _fit(self, data: Interactions) -> None:
+        self.counts_ = self.popularity
+
+
+class Trending(_Counted[TrendingSettings]):
+    """Popularity in which a star fades with its age. On data without order it is `PopN`."""
+
+    settings_type = TrendingSettings
+    _reason = "{:,.1f} stars, weighted by recency"
+
+    def _fit(self, data: Interactions) -> None:
+        pairs, ages = data.pairs, np.zeros(len(data))
+        if "time" in pairs and pairs["time"].notna().all():
+            ages = (pairs["time"].max() - pairs["time"]) / 86_400 / self.settings.half_life_days
+        elif data.ordered:
+            ages = pairs["position"].fillna(pairs["position"].median()) / self.settings.half_life
+        self.counts_ = np.bincount(pairs["repo"], 0.5**ages, len(data.repos)).astype(np.float32)

@@ -1,0 +1,1 @@
+"""The experiments of the LR-PNCF paper: config, fits, claims and report."""

@@ -1,0 +1,128 @@
+"""Models that learn a vector for each user and repository, epoch by epoch."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Protocol, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from reprec.errors import ReprecError
+from reprec.kernels import inline, kernel
+from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.metrics import Task
+from reprec.lrpncf.recommender import Recommender, Rows, Scores
+from reprec.lrpncf.settings import EpochSettings
+from reprec.progress import progress
+
+E = TypeVar("E", bound=EpochSettings)
+
+
+class Trainer(Protocol):
+    """One fit in progress."""
+
+    def epoch(self, number: int) -> float:
+        """Train for one more epoch, and return its mean loss."""
+
+    def learned(self) -> dict[str, Any]:
+        """A copy of the model's learned attributes as they stand."""
+
+
+class FactorModel(Recommender[E]):
+    """A subclass supplies `trainer`. A score is the inner product of two vectors (eq. 10)."""
+
+    user_vectors_: NDArray[np.float32]
+    repo_vectors_: NDArray[np.float32]
+    epoch_: int
+    """The epoch that was kept, from 1."""
+    history_: pd.DataFrame
+    """`epoch`, `loss` and `validation` (sampled NDCG@10, or NaN)."""
+
+    def trainer(self, data: Interactions) -> Trainer:
+        """A new fit on `data`, before its first epoch."""
+        raise NotImplementedError
+
+    def fit(
+        self,
+        data: Interactions,
+        validation: Interactions | None = None,
+        *,
+        after_epoch: Callable[[Self], object] | None = None,
+        **inputs: Any,
+    ) -> Self:
+        """Learn from all of `data`, and keep the epoch that is best on `validation`, or the last.
+
+        `after_epoch` is called with the model as it stands after each epoch.
+        """
+        self._start(data)
+        task = None if validation is None else Task(data, validation, seed=self.settings.seed)
+        trainer, history = self.trainer(data, **inputs), []
+        best, kept = -math.inf, {}
+        for epoch in progress(type(self).__name__, range(1, self.settings.epochs + 1)):
+            loss, merit = trainer.epoch(epoch), math.nan
+            if not math.isfinite(loss):
+                raise DivergedError(
+                    f"{self!r} diverged: the loss is {loss} in epoch {epoch}. Lower learning_rate."
+                )
+            if task or after_epoch or epoch == self.settings.epochs:
+                learned = {**trainer.learned(), "epoch_": epoch}
+                self._adopt(learned)
+                merit = task.mean(task.sampled(self)) if task else merit
+                if not task or merit > best:
+                    best, kept = merit, learned
+            history.append((epoch, loss, merit))
+            if after_epoch:
+                after_epoch(self)
+        self._adopt(kept)
+        self.history_ = pd.DataFrame(history, columns=["epoch", "loss", "validation"])
+        return self
+
+    def score_rows(self, users: Rows) -> Scores:
+        return self.user_vectors_[users] @ self.repo_vectors_.T
+
+    def score_candidates(self, users: Rows, candidates: Rows) -> Scores:
+        return _inner_products(self.user_vectors_[users], self.repo_vectors_, candidates)
+
+    def similarities(self, repo: int) -> Scores:
+        """The cosine of the learned vectors. A repository nobody has is like no other."""
+        cosine = self.repo_vectors_ @ self.repo_vectors_[repo] / (self._norms * self._norms[repo])
+        return np.where(self.popularity * self.popularity[repo] > 0, cosine, -np.inf)
+
+    @cached_property
+    def _norms(self) -> Scores:
+        return np.linalg.norm(self.repo_vectors_, axis=1).clip(1e-15)
+
+    def _adopt(self, learned: dict[str, Any]) -> None:
+        vars(self).pop("_norms", None)
+        vars(self).update(learned)
+
+
+class DivergedError(ReprecError):
+    """Training ended in a loss that is not a number."""
+
+
+def initial_vectors(rng: np.random.Generator, rows: int, dim: int, init: str) -> Scores:
+    """Normal as in §3.2, with the usual deviation of 0.01, or uniform on [0, 1] as in §4.3."""
+    if init == "uniform":
+        return rng.random((rows, dim), np.float32)
+    return rng.standard_normal((rows, dim), np.float32) * np.float32(0.01)
+
+
+@inline
+def dot(left: NDArray, right: NDArray) -> np.float32:
+    """The inner product of two short vectors, without the cost of a call to BLAS."""
+    total = np.float32(0)
+    for k in range(len(left)):
+        total += left[k] * right[k]
+    return total
+
+
+@kernel
+def _inner_products(users: NDArray, repos: NDArray, candidates: NDArray) -> NDArray:
+    scores = np.empty(candidates.shape, np.float32)
+    for row in range(len(users)):
+        for column in range(candidates.shape[1]):
+            scores[row, column] = dot(users[row], repos[candidates[row, column]])
+    return scores
