@@ -8,3 +8,9 @@ from .metrics import evaluate as evaluate
 from .recommender import Recommender as Recommender
 from .simulation import simulate as simulate
 from .split import Split as Split
+from .baselines.bpr import BPRMF as BPRMF
+from .baselines.bpr import LRMF as LRMF
+from .baselines.ncf import GMF as GMF
+from .baselines.ncf import NeuMF as NeuMF
+from .model import LRPNCF as LRPNCF
+from .model import PNCF as PNCF

@@ -1,10 +1,10 @@
-"""Drawing repositories that a user does not have, without rejection, so no draw can hang."""
+"""Drawing repositories that a user does not have, in bounded time however few there are."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec.kernels import below, inline, kernel, random_bits, stream
+from reprec.kernels import below, inline, kernel, random_bits, stream, unit
 
 
 @inline
@@ -66,16 +66,21 @@ class Examples:
 
 @kernel
 def _examples(indptr: NDArray, indices: NDArray, repos: int, seed: int, rows: NDArray) -> None:
-    filled, width = 0, rows.shape[1]
+    filled, width, seen_by = 0, rows.shape[1], np.full(repos, -1, np.int32)
     for user in range(len(indptr) - 1):
         start, stop = indptr[user], indptr[user + 1]
         unseen = repos - (stop - start)
+        for pair in range(start, stop):
+            seen_by[indices[pair]] = user
         for pair in range(start, stop if unseen else start):
             place = below(random_bits(seed, pair * width), filled + 1)  # shuffles as it fills
             for column in range(width):
                 rows[filled, column] = rows[place, column]
             rows[place, 0], rows[place, 1] = user, indices[pair]
             for column in range(2, width):
-                nth = below(random_bits(seed, pair * width + column), unseen)
-                rows[place, column] = nth_unseen(indices, start, stop, nth)
+                bits = random_bits(seed, pair * width + column)
+                repo = below(bits, repos)
+                if seen_by[repo] == user:  # rare, and the search is the slow part
+                    repo = nth_unseen(indices, start, stop, np.int64(unit(bits) * unseen))
+                rows[place, column] = repo
             filled += 1

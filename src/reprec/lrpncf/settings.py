@@ -71,10 +71,12 @@ class NeuralSettings(EpochSettings):
     """What every torch model has."""
 
     learning_rate: Positive = 0.005
-    l2: Penalty = 1e-6
-    """Adam's weight decay on the id embeddings."""
+    l2: Penalty = 1.0
+    """The penalty on all weights: Adam's weight decay is this over the number of pairs."""
     batch_size: int = Field(4096, ge=2)
     """Labelled pairs in a step, positive and negative together."""
+    max_steps: Count = 200
+    """Batches grow to keep an epoch within this many steps, since each updates every weight."""
     negatives: int = Field(1, ge=1, le=1000)
     """Fresh negatives for each positive."""
     loss: Literal["bce", "bpr", "softmax"] = "bce"
@@ -111,6 +113,12 @@ class LRPNCFSettings(PNCFSettings):
 
 
 MODELS: dict[str, type[Settings]] = {
+    "LRPNCF": LRPNCFSettings,
+    "PNCF": PNCFSettings,
+    "GMF": GMFSettings,
+    "NeuMF": NeuMFSettings,
+    "BPRMF": BPRMFSettings,
+    "LRMF": LRMFSettings,
     "PopN": PopNSettings,
     "Trending": TrendingSettings,
     "ItemKNN": ItemKNNSettings,
