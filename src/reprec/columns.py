@@ -1,0 +1,97 @@
+"""Finding the columns we need under the names that people give them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from reprec.errors import ConfigError, DataError, did_you_mean
+
+_WORDS = {"repo": "repository"}
+
+
+class MissingColumnError(DataError):
+    """A table lacks a needed column. `matched` says how many of our columns it does have."""
+
+    matched = 0
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The columns of one kind of table."""
+
+    names: Mapping[str, str]
+    """For each of our columns, the headers that mean it, best first, between commas."""
+    required: tuple[str, ...]
+    chosen: Mapping[str, str] = field(default_factory=dict)
+    """The user's own header for a column. An empty one leaves the column unread."""
+
+    def choosing(self, columns: Mapping[str, str] | None) -> Self:
+        """This schema with the user's `columns`: our name to their header."""
+        for name in columns or {}:
+            if name not in self.names:
+                raise ConfigError(
+                    f"There is no column called {name!r} to choose.{did_you_mean(name, self.names)}"
+                    f" Write it as OURS=YOURS, where ours is one of {', '.join(self.names)}."
+                )
+        return replace(self, chosen=dict(columns or {}))
+
+    def match(self, header: Sequence[object]) -> dict[str, int]:
+        """The place in `header` of each of our columns that it has."""
+        texts = [str(cell) for cell in header]
+        keys = [_key(text) for text in texts]
+        places = {n: texts.index(text) for n, text in self.chosen.items() if text and text in texts}
+        for name in sorted(self.names, key=lambda name: name not in self.chosen):
+            for key in self._keys(name):
+                if name not in places and key in keys and keys.index(key) not in places.values():
+                    places[name] = keys.index(key)
+        return places
+
+    def lacks(self, places: Mapping[str, int]) -> list[str]:
+        """The columns that are required or were chosen, and are not in `places`."""
+        chosen = [name for name, header in self.chosen.items() if header]
+        return [name for name in (*self.required, *chosen) if name not in places]
+
+    def locate(self, header: Sequence[object], source: str) -> dict[str, int]:
+        """As `match`, but a missing or repeated column is an error about `source`."""
+        places = self.match(header)
+        if self.lacks(places):
+            raise self.complaint([header], source)
+        keys = [_key(str(cell)) for cell in header]
+        for name, place in places.items():
+            picked = name in self.chosen and list(header).count(self.chosen[name]) == 1
+            if keys.count(keys[place]) > 1 and not picked:
+                raise DataError(f"{source} has two columns called {header[place]!r}. Remove one.")
+        return places
+
+    def complaint(self, headers: Iterable[Sequence[object]], source: str) -> MissingColumnError:
+        """The error for a table whose header is at best one of `headers`."""
+        header = max(headers, key=lambda cells: (len(self.match(cells)), len(cells) > 1))
+        places = self.match(header)
+        name = self.lacks(places)[0]
+        texts = [str(cell).strip()[:40] for cell in header[:30]]
+        unused = [text for place, text in enumerate(texts) if text and place not in places.values()]
+        found = f"(found: {', '.join(filter(None, texts))})"
+        if self.chosen.get(name):
+            message = f"{source} has no column {self.chosen[name]!r} {found}."
+        else:
+            message = (
+                f"{source} has no {_WORDS.get(name, name)} column {found}. Rename one to "
+                f'"{name}", or pass --column {name}={unused[0] if len(unused) == 1 else "NAME"}.'
+            )
+        error = MissingColumnError(message)
+        error.matched = len(places)
+        return error
+
+    def _keys(self, name: str) -> list[str]:
+        if name not in self.chosen:
+            known = self.names[name].split(",")
+        else:  # of several files, some may already use our name
+            known = [self.chosen[name], name] if self.chosen[name] else []
+        return [key for header in known if (key := _key(header))]
+
+
+def _key(header: str) -> str:
+    """`Full Name`, `full_name` and `fullName` are one header."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header[:200]).casefold())

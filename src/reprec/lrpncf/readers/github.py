@@ -1,0 +1,53 @@
+"""GitHub's own JSON: GH Archive events, and the API's list of a user's stars."""
+
+import itertools
+from pathlib import Path
+
+from reprec.json_files import Adapter, Record
+from reprec.sources import unpacked_name
+
+OTHER_EVENTS = "events other than stars, forks, pushes and pull requests"
+EVENTS = {
+    "WatchEvent": "star",  # the API's old name for starring
+    "ForkEvent": "fork",
+    "PushEvent": "contribute",
+    "PullRequestEvent": "contribute",
+}
+
+
+def github_rows(path: Path) -> Adapter:
+    """The adapter for one file. A `/starred` list does not name its user: the file's name does."""
+    user, positions = unpacked_name(path).stem, itertools.count()
+
+    def adapt(record: Record) -> Record | str:
+        if str(record.get("type")).endswith("Event"):
+            return _event(record) if "actor" in record else record
+        repo = record["repo"] if isinstance(record.get("repo"), dict) else record
+        if "full_name" not in repo or record.keys() & {"user", "login", "user_id", "username"}:
+            return record
+        return {
+            "user": user,
+            "repo": repo["full_name"],
+            "position": next(positions),
+            "language": repo.get("language"),
+            **({"time": record["starred_at"]} if "starred_at" in record else {}),
+        }
+
+    return adapt
+
+
+def _event(event: Record) -> Record | str:
+    """A row from the Events API's form (from 2015), or from the older timeline's."""
+    if event["type"] not in EVENTS:
+        return OTHER_EVENTS
+    actor, repo = event["actor"], event.get("repo") or event.get("repository") or {}
+    name = repo if isinstance(repo, str) else repo.get("name")
+    if name and "/" not in name and "owner" in repo:
+        name = f"{repo['owner']}/{name}"
+    return {
+        "user": actor.get("login") if isinstance(actor, dict) else actor,
+        "repo": None if name == "/" else name,  # a repository that has since been deleted
+        "time": event.get("created_at"),
+        "action": EVENTS[event["type"]],
+        "language": (event.get("repository") or {}).get("language"),
+    }

@@ -1,0 +1,107 @@
+"""The columns of a table of stars or of languages, and what their cells mean."""
+
+import pandas as pd
+
+from reprec import cells
+from reprec.columns import Schema
+from reprec.intake import Intake
+from reprec.lrpncf.readers.github import EVENTS, OTHER_EVENTS
+from reprec.tables import Table
+
+_REPO = (
+    "repo, repository, full_name, name_with_owner, repo_full_name, repo_name, repository_name, "
+    "item, project, repo_id, repository_id, item_id, project_id"
+)
+_LANGUAGE = "language, languages, primary_language, repo_language, lang"
+STARS = Schema(
+    {
+        "user": "user, login, username, user_login, actor_login, actor, stargazer, developer, "
+        "user_id, actor_id",
+        "repo": _REPO,
+        "time": "time, starred_at, timestamp, datetime, date, created_at",
+        "position": "position",
+        "action": "action, event, event_type, type",
+        "language": _LANGUAGE,
+    },
+    required=("user", "repo"),
+)
+LANGUAGES = Schema({"repo": _REPO, "language": _LANGUAGE}, required=("repo", "language"))
+_LIST_MARKS = r"""^\[?\s*['"]|['"]\s*\]?$|^\[\]$"""  # of a Python or JSON list saved as text
+_ACTIONS = {
+    **dict.fromkeys(["", "star", "stars", "starred", "watch", "watched"], "star"),
+    **dict.fromkeys(["fork", "forks", "forked"], "fork"),
+    **dict.fromkeys(["contribute", "contributed", "contribution", "commit", "push"], "contribute"),
+    "pullrequest": "contribute",
+    **{event.lower(): action for event, action in EVENTS.items()},
+}
+
+
+def clean_stars(table: Table) -> pd.DataFrame:
+    """The rows with a user and a repository, with typed `time`, `position` and `action`."""
+    for name, word in (("user", "user"), ("repo", "repository")):
+        table.frame[name] = cells.ids(table, name)
+        table.drop(table.frame[name] == "", f"rows without a {word}")
+    if "action" in table.frame:
+        _clean_actions(table)
+    for name, read in (("time", cells.seconds), ("position", _positions)):
+        if name in table.frame:
+            table.frame[name] = read(table, name)
+            table.intake.noted[f"rows without a {name}"] += int(table.frame[name].isna().sum())
+    return table.frame
+
+
+def clean_languages(table: Table) -> pd.DataFrame:
+    """The rows of a table of languages that name both a repository and a language."""
+    table.frame["repo"] = cells.ids(table, "repo")
+    table.drop(table.frame["repo"] == "", "language rows without a repository")
+    table.drop(cells.known(table.frame["language"]) == "", "language rows without a language")
+    pairs = language_pairs(table.frame)
+    table.intake.merged["repeated language rows"] += int(
+        table.frame.astype("str").duplicated().sum()
+    )
+    return pairs
+
+
+def language_pairs(frame: pd.DataFrame) -> pd.DataFrame:
+    """One row for each repository and language, from cells that may list several."""
+    pairs = frame[["repo", "language"]].explode("language")
+    pairs = pairs.assign(language=cells.known(pairs["language"])).drop_duplicates()
+    pairs = pairs.assign(language=pairs["language"].str.split(r"[,;|]", regex=True))
+    pairs = pairs.explode("language", ignore_index=True)
+    pairs["language"] = cells.text(pairs["language"]).str.replace(_LIST_MARKS, "", regex=True)
+    return pairs[pairs["language"] != ""]
+
+
+def one_spelling(pairs: pd.DataFrame, intake: Intake) -> pd.DataFrame:
+    """Distinct pairs, with `python` and `Python` under whichever is commoner."""
+    spellings = pairs["language"].value_counts().sort_index().sort_values(kind="stable").index
+    best = dict(zip(spellings.str.lower(), spellings, strict=True))
+    intake.merged["spellings of a language in another letter case"] += len(spellings) - len(best)
+    pairs = pairs.assign(language=pairs["language"].str.lower().map(best))
+    return pairs.drop_duplicates(ignore_index=True).astype("str")
+
+
+def _positions(table: Table, name: str) -> pd.Series:
+    found = cells.known(table.frame[name])
+    positions = cells.numbers(found)
+    table.refuse((found != "") & ~(positions >= 0), name, "is not a number from 0 up")
+    return positions
+
+
+def _clean_actions(table: Table) -> None:
+    found = cells.known(table.frame["action"]).str.lower().str.replace(r"[ _-]", "", regex=True)
+    actions = found.map(_ACTIONS).astype("str")
+    other_event = actions.isna() & found.str.endswith("event")
+    header = table.headers.get("action", "action")
+    if (
+        header.strip().lower() == "type"
+        and not (other_event | actions.notna() & (found != "")).any()
+    ):
+        table.intake.noted[f"rows whose {header!r} was not read: it names no action"] += len(found)
+        del table.frame["action"]
+        return
+    advice = "is not star, fork or contribute. To leave the column unread, pass --column action="
+    table.refuse(actions.isna() & ~other_event, "action", f'{advice}""')
+    table.intake.noted["rows without an action, taken as stars"] += int((found == "").sum())
+    table.frame["action"] = actions
+    table.drop(other_event, OTHER_EVENTS)

@@ -1,0 +1,115 @@
+"""BibTeX and BibLaTeX files."""
+
+import logging
+import re
+from functools import lru_cache
+from pathlib import Path
+
+import bibtexparser
+from bibtexparser import model
+from bibtexparser.middlewares import names
+from pylatexenc import latex2text
+
+from reprec.errors import DataError
+from reprec.seren2vec.readers.names import Literal
+from reprec.seren2vec.readers.papers import year_in
+from reprec.sources import MAX_LOADED_BYTES, open_text
+from reprec.tables import Rows, Table
+
+_COLUMNS = ["key", "authors", "year", "title", "venue", "abstract"]
+_LATEX = latex2text.LatexNodes2Text()
+_MAX_STRING = 10_000  # @string definitions can double each other
+
+# Entries that the parser sets aside are counted in the intake report instead.
+for _library in ("bibtexparser", "pylatexenc"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
+
+
+def read_bibtex(path: Path) -> Table:
+    """The entries in `path`. One that cannot be parsed is counted, with its line."""
+    with open_text(path, MAX_LOADED_BYTES) as text:
+        blocks = bibtexparser.parse_string(text.read(), parse_stack=[]).blocks
+    table, strings, entries = Table(str(path)), dict[str, str](), []
+    for found in blocks:
+        # A repeated key or field sets a block aside, though it has been parsed.
+        block = found
+        while getattr(block, "ignore_error_block", None):
+            block = block.ignore_error_block  # type: ignore[attr-defined]
+        line = (found.start_line or 0) + 1
+        if isinstance(block, model.String):
+            strings[block.key.lower()] = _value(block.value, strings)
+            if len(strings[block.key.lower()]) > _MAX_STRING:
+                raise DataError(f"{path}, line {line}: a @string is over {_MAX_STRING:,} letters.")
+        elif isinstance(block, model.Entry):
+            fields = {field.key.lower(): field.value for field in reversed(block.fields)}
+            entries.append((line, block.key, fields))
+        elif isinstance(block, model.ParsingFailedBlock) or _is_lost_entry(block):
+            table.skip(line, "entries that are not valid BibTeX")
+    if not entries:
+        raise DataError(f"{path} has no valid BibTeX entry.\n{table.intake}".strip())
+    parents = {key.lower(): fields for _, key, fields in entries}
+
+    def rows() -> Rows:
+        for line, key, own in entries:
+            parent = parents.get(_value(own.get("crossref", ""), strings).lower(), {})
+            fields = {k: v for k, v in parent.items() if k in ("year", "date", "booktitle")} | own
+            try:
+                yield line, _row(key, fields, strings)
+            except RecursionError:
+                raise DataError(f"{path}, line {line}: the braces nest too deeply.") from None
+
+    table.fill(rows(), _COLUMNS, object)
+    table.count_read("entries")
+    return table
+
+
+def _is_lost_entry(block: model.Block) -> bool:
+    """Text between entries is a comment, and so is an entry that has lost its @ or its brace."""
+    return isinstance(block, model.ImplicitComment) and bool(
+        re.search(r"(?m)^ *(@\w+|\w+ *\{[^\s,]+,)", block.comment)
+    )
+
+
+def _row(key: str, fields: dict[str, str], strings: dict[str, str]) -> list[object]:
+    def first(*keys: str) -> str:
+        return next((_value(fields[name], strings) for name in keys if name in fields), "")
+
+    # Split before decoding, which removes the braces that keep {Barnes and Noble} whole.
+    byline = names.split_multiple_persons_names(" ".join(first("author").split()))
+    texts = first("title"), first("booktitle", "journal", "journaltitle"), first("abstract")
+    return [key, [*map(_person, byline)], year_in(first("year", "date")), *map(_decode, texts)]
+
+
+def _value(raw: str, strings: dict[str, str]) -> str:
+    """The text of a field: its parts between `#`, each in braces, in quotes or a @string's name."""
+    parts, start, depth, quoted = [], 0, 0, False
+    for mark in re.finditer(r'\\.|[{}"#]', raw if "#" in raw else ""):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        quoted ^= mark[0] == '"' and depth == 0
+        if mark[0] == "#" and depth == 0 and not quoted:
+            parts.append(raw[start : mark.start()].strip())
+            start = mark.end()
+    parts.append(raw[start:].strip())
+    texts = [x[1:-1] if x.startswith(("{", '"')) else strings.get(x.lower(), x) for x in parts]
+    if sum(map(len, texts)) > len(raw) + 10 * _MAX_STRING:
+        raise DataError(f"A BibTeX field repeats its @strings too often: {raw[:40]}")
+    return "".join(texts)
+
+
+@lru_cache(2**16)
+def _person(name: str) -> str:
+    braced_comma = re.search(r"\{[^{}]*,[^{}]*\}", name)
+    if not braced_comma:
+        return _decode(name)
+    parts = names.parse_single_name_into_parts(name, strict=False)
+    return Literal(_decode(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr])))
+
+
+@lru_cache(2**12)
+def _decode(latex: str) -> str:
+    if re.search(r"[\\$~]|--|``|''", latex):
+        # In a bibliography, a bare % is no comment and a bare & no column.
+        latex = _LATEX.latex_to_text(re.sub(r"(?<!\\)([%&#])", r"\\\1", latex))
+    else:
+        latex = latex.replace("{", "").replace("}", "")
+    return " ".join(latex.split())
