@@ -15,7 +15,7 @@ _NUMERIC_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "torch", "light
 def code_fingerprint(modules: Iterable[str]) -> str:
     """A digest of `modules`, of the reprec modules they import, and of library versions.
 
-    Only imports at the top of a file count, and comments and docstrings do not.
+    Comments and docstrings do not count. Nor do the readers: data is keyed by its content.
     """
     pending, digests = list(modules), {}
     while pending:
@@ -36,16 +36,21 @@ def versions() -> dict[str, str]:
 def _read_module(name: str) -> tuple[str, list[str]]:
     spec = getattr(sys.modules.get(name), "__spec__", None) or importlib.util.find_spec(name)
     assert spec is not None and spec.origin is not None
-    tree = ast.parse(Path(spec.origin).read_bytes())
+    tree, imports = ast.parse(Path(spec.origin).read_bytes()), []
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             node.value.value = None
-    imports = []
-    for node in tree.body:
-        if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("reprec"):
+        elif isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+            node.body = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and _counts(module := node.module or ""):
             # `from package import name` may name a module, or a class that one defines.
-            source = importlib.import_module(node.module)
+            source = importlib.import_module(module)
             named = [getattr(source, alias.name) for alias in node.names]
             homes = [getattr(x, "__module__", getattr(x, "__name__", "")) for x in named]
-            imports += [home for home in (node.module, *homes) if home.startswith("reprec.")]
+            imports += [home for home in (module, *homes) if _counts(home)]
     return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), imports
+
+
+def _counts(module: str) -> bool:
+    return module.partition(".")[0] == "reprec" and ".readers" not in module

@@ -2,6 +2,9 @@
 
 import importlib
 import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -43,6 +46,19 @@ class Model(Generic[S]):
 
     def _learned(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if _is_learned(name)}
+
+    @contextmanager
+    def _refitting(self) -> Iterator[None]:
+        """Forget an earlier fit and what was cached from it; a failed fit leaves it as it was."""
+        before = dict(vars(self))
+        for name in before:
+            if _is_learned(name) or isinstance(getattr(type(self), name, None), cached_property):
+                delattr(self, name)
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
 
     def state(self) -> dict[str, Any]:
         """Settings and learned attributes, as values that `reprec.storage` can hold."""

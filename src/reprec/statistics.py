@@ -57,9 +57,9 @@ def interval(draws: pd.Series, comparisons: int = 1) -> tuple[float, float, floa
     return float(draws.iloc[0]), float(low), float(high)
 
 
-def summarise(values: pd.DataFrame) -> pd.DataFrame:
+def summarise(values: pd.DataFrame, size: int | None = None) -> pd.DataFrame:
     """`mean`, `low` and `high` of each column of `values`, beside the column's own labels."""
-    draws = bootstrap(values)
+    draws = bootstrap(values, size=size)
     low, high = draws.iloc[1:].quantile([0.025, 0.975]).to_numpy()
     return pd.DataFrame({"mean": draws.iloc[0], "low": low, "high": high}).reset_index()
 

@@ -1,0 +1,12 @@
+from .baselines.embeddings import DeepWalk as DeepWalk
+from .baselines.embeddings import Node2vec as Node2vec
+from .baselines.neighbours import KFN as KFN
+from .baselines.neighbours import AdamicAdar as AdamicAdar
+from .baselines.restarts import RWR as RWR
+from .baselines.restarts import RWRW as RWRW
+from .baselines.restarts import TANGENT as TANGENT
+from .baselines.restarts import FrequentCoauthors as FrequentCoauthors
+from .corpus import Corpus as Corpus
+from .corpus import Split as Split
+from .metrics import evaluate as evaluate
+from .model import Seren2vec as Seren2vec

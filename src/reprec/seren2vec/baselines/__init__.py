@@ -1,0 +1,1 @@
+"""The methods that Seren2vec is compared with."""

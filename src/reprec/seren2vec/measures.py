@@ -1,0 +1,60 @@
+"""Measuring relevance, unexpectedness and value on a corpus (Algorithm 1, lines 1 to 6)."""
+
+from collections.abc import Callable
+from typing import Any
+
+from reprec.kernels import thread_count
+from reprec.seren2vec.areas import infer_areas
+from reprec.seren2vec.betweenness import betweenness
+from reprec.seren2vec.corpus import Corpus
+from reprec.seren2vec.graph import Graph
+from reprec.seren2vec.relevance import edge_relevance
+from reprec.seren2vec.settings import MeasureSettings
+from reprec.seren2vec.topics import fit_topics
+from reprec.seren2vec.unexpectedness import unexpectedness
+from reprec.seren2vec.value import eigenvector_centrality
+from reprec.seren2vec.weights import Measures
+
+RELEVANCE_TOLERANCE = 0.01
+EXACT_BETWEENNESS_UP_TO = 100_000
+SAMPLED_SOURCES = 4096
+
+
+def measure(corpus: Corpus, graph: Graph, settings: MeasureSettings) -> Measures:
+    """All three scores of `graph`, the co-author graph of `corpus`."""
+    results = [stage(*arguments) for stage, arguments in stages(corpus, graph, settings)]
+    return assemble(corpus, graph, settings, *results)
+
+
+def stages(
+    corpus: Corpus, graph: Graph, settings: MeasureSettings
+) -> list[tuple[Callable[..., Any], tuple[Any, ...]]]:
+    """The slow parts as separate calls, so that an experiment can cache and share each."""
+    s, threads, sources = settings, thread_count(settings.threads), _sources(graph, settings)
+    return [
+        (edge_relevance, (graph, s.restart, RELEVANCE_TOLERANCE, threads)),
+        (betweenness, (graph, sources, s.seed if sources else 0, threads)),
+        (fit_topics, (corpus, s.topics, s.topic_prior, s.word_prior, s.topic_sweeps, s.seed)),
+    ]
+
+
+def assemble(corpus: Corpus, graph: Graph, settings: MeasureSettings, *results: Any) -> Measures:
+    """The scores, from the results of `stages`."""
+    relevance, between, topics = results
+    areas, without_area = infer_areas(corpus, topics, settings.area_threshold)
+    return Measures(
+        relevance=relevance,
+        unexpectedness=unexpectedness(graph, between, areas, settings.area_count),
+        eigenvector=eigenvector_centrality(graph),
+        betweenness=between,
+        betweenness_sources=_sources(graph, settings),
+        areas=areas,
+        without_area=without_area,
+        topic_mix=topics.mix,
+        topic_words=topics.words,
+    )
+
+
+def _sources(graph: Graph, settings: MeasureSettings) -> int | None:
+    too_large = len(graph.nodes) > EXACT_BETWEENNESS_UP_TO
+    return settings.betweenness_sources or (SAMPLED_SOURCES if too_large else None)

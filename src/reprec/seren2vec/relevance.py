@@ -1,0 +1,219 @@
+"""Relevance: random walk with restart (RWR), solved whole or only for a node's co-authors.
+
+The scores π of a walk from i satisfy π = c·eᵢ + (1 − c)·πP, with restart chance c and steps P.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reprec.kernels import in_threads, kernel
+from reprec.progress import progress
+from reprec.seren2vec.graph import Graph
+from reprec.simd import LANES, aligned_zeros, lanes_below, load, store
+
+_SOLVED = 1e-11
+_SOURCES_A_CALL = 512
+
+
+class RandomWalk:
+    """RWR scores of every node, for any sources. `weights` on edges default to tie strength."""
+
+    def __init__(
+        self, graph: Graph, restart: float = 0.15, weights: NDArray[np.floating] | None = None
+    ) -> None:
+        self.graph, self.restart = graph, restart
+        steps = graph.steps(graph.ties.data if weights is None else weights)
+        self._inflow = (1 - restart) * steps[graph.reverse]
+        # Over-relaxation is only sure to converge on symmetric weights.
+        self._relaxation = _relaxation(restart) if weights is None else 1.0
+
+    def scores(self, sources: NDArray[np.integer]) -> NDArray[np.float32]:
+        """Sources × nodes, exact to float32 or 1e-10, and 0 outside a source's component."""
+        graph = self.graph
+        scores = np.zeros((len(sources), len(graph)), np.float32)
+        solution = aligned_zeros((len(graph), LANES), np.float64)
+        wanted = np.zeros(len(graph), bool)
+        order = np.argsort(graph.component[sources], kind="stable")
+        for start in range(0, len(order), LANES):
+            rows = order[start : start + LANES]
+            wanted[graph.component[sources[rows]]] = True
+            nodes = np.flatnonzero(wanted[graph.component])
+            wanted[:] = False
+            system = graph.ties.indptr, graph.target, self._inflow, self.restart, self._relaxation
+            _solve(*system, nodes, sources[rows].astype(np.int64), solution, scores, rows)
+        return scores
+
+
+def edge_relevance(
+    graph: Graph, restart: float = 0.15, tolerance: float = 0.01, threads: int = 1
+) -> NDArray[np.float64]:
+    """On edges: RS(i, j), the score of j in a walk from i.
+
+    Forward push looks only as far as it must. Each edge is solved from its stronger end, and the
+    other way follows from sᵢ·RS(i, j) = sⱼ·RS(j, i), where s is a node's total tie strength.
+    Every score is within `tolerance` of the true one, relatively.
+    """
+    strength = graph.row_sums(graph.ties.data)
+    here, there = strength[graph.source], strength[graph.target]
+    owned = (here > there) | ((here == there) & (graph.source < graph.target))
+    symmetric = _pushed(graph, restart, tolerance, owned, False, threads)
+    return (symmetric + symmetric[graph.reverse]) * there
+
+
+def neighbour_relevance(
+    graph: Graph, restart: float = 0.15, threads: int = 1
+) -> NDArray[np.float64]:
+    """For each node, the mean score that one of its neighbours gives another; 0 without a pair.
+
+    Scores are linear in the source, so one push from all the neighbours sums over every pair. What
+    they give themselves is then taken off.
+    """
+    tolerance, strength = 0.003, graph.row_sums(graph.ties.data)
+    inflow = edge_relevance(graph, restart, tolerance, threads) * graph.ties.data
+    itself = restart + (1 - restart) * graph.row_sums(inflow / strength[graph.target])
+    paired = graph.degree[graph.source] > 1
+    from_all = _pushed(graph, restart, tolerance, paired, True, threads) * strength[graph.target]
+    pairs = np.maximum(graph.degree * (graph.degree - 1.0), 1)
+    return graph.row_sums(paired * (from_all - itself[graph.target])) / pairs
+
+
+def _pushed(
+    graph: Graph,
+    restart: float,
+    tolerance: float,
+    wanted: NDArray[np.bool_],
+    from_neighbours: bool,
+    threads: int,
+) -> NDArray[np.float64]:
+    """On the `wanted` edges (i, j): j's score ÷ sⱼ, in a walk from i or from each of its neighbours."""
+    strength = graph.row_sums(graph.ties.data)
+    shares = (1 - restart) * graph.ties.data / strength[graph.target]
+    symmetric, sources = np.zeros(graph.ties.nnz), np.unique(graph.source[wanted])
+    system = graph.ties.indptr, graph.target, shares, strength, restart, _relaxation(restart)
+    calls = np.array_split(sources, max(1, len(sources) // _SOURCES_A_CALL))
+
+    def work(part: NDArray[np.int32]) -> None:
+        _push(*system, tolerance, wanted, from_neighbours, part, symmetric)
+
+    for _ in progress("Relevance", in_threads(work, calls, threads), total=len(calls)):
+        pass
+    return symmetric
+
+
+def _relaxation(restart: float) -> float:
+    """Young's optimal factor for successive over-relaxation."""
+    return 2 / (1 + np.sqrt(1 - (1 - restart) ** 2))
+
+
+@kernel
+def _solve(
+    indptr: np.ndarray,
+    target: np.ndarray,
+    inflow: np.ndarray,
+    restart: float,
+    relaxation: float,
+    nodes: np.ndarray,
+    sources: np.ndarray,
+    solution: np.ndarray,
+    scores: np.ndarray,
+    rows: np.ndarray,
+) -> None:
+    """Gauss-Seidel sweeps over `nodes`, with one source in each lane. `solution` is scratch."""
+    seeds, seed_of = np.zeros((LANES + 1, LANES)), np.zeros(len(solution), np.uint8)
+    for lane, source in enumerate(sources):
+        seed_of[source] = seed_of[source] or lane + 1
+        seeds[seed_of[source], lane] = restart
+    settled = 0
+    while settled != 2**LANES - 1:
+        settled = 2**LANES - 1
+        for node in nodes:
+            fresh = load(seeds, seed_of[node] * LANES, 0)
+            for edge in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+                fresh += inflow[edge] * load(solution, target[edge] * LANES, 0)
+            old = load(solution, node * LANES, 0)
+            change = relaxation * (fresh - old)
+            store(solution, node * LANES, 0, old + change)
+            settled &= lanes_below(change * change, _SOLVED**2)
+    for node in nodes:
+        for lane, row in enumerate(rows):
+            scores[row, node] = max(solution[node, lane], 0.0)
+        solution[node] = 0
+
+
+@kernel
+def _push(
+    indptr: np.ndarray,
+    target: np.ndarray,
+    shares: np.ndarray,
+    strength: np.ndarray,
+    restart: float,
+    relaxation: float,
+    tolerance: float,
+    wanted: np.ndarray,
+    from_neighbours: bool,
+    sources: np.ndarray,
+    symmetric: np.ndarray,
+) -> None:
+    """Fill in `symmetric` for each source. Estimates and residuals are scores ÷ strength.
+
+    What is still to be pushed changes that figure by a weighted mean of the residuals, so by less
+    than the largest. The threshold drops until it is `tolerance` of the smallest figure wanted.
+    """
+    size = len(strength)
+    residual, estimate = np.zeros(size), np.zeros(size)
+    state = np.zeros(size, np.uint8)  # bit 0: touched; bit 1: waiting in `queue`
+    touched = np.empty(size + 1, np.uint32)
+    queue, later = np.empty(size + 1, np.uint32), np.empty(size + 1, np.uint32)
+    for number, source in enumerate(sources):
+        seeds = (
+            target[indptr[source] : indptr[source + 1]]
+            if from_neighbours
+            else sources[number : number + 1]
+        )
+        reached = len(seeds)
+        for place, seed in enumerate(seeds):
+            residual[seed], state[seed], touched[place] = 1 / strength[seed], 1, seed
+        threshold = np.inf
+        while True:
+            least = np.inf
+            for edge in range(indptr[source], indptr[source + 1]):
+                if wanted[edge]:
+                    symmetric[edge] = estimate[target[edge]] + restart * residual[target[edge]]
+                    first = (
+                        1 / strength[target[edge]]
+                        if from_neighbours
+                        else shares[edge] / strength[source]
+                    )
+                    least = min(least, max(symmetric[edge], restart * first))
+            if threshold <= tolerance * (least - threshold):
+                break
+            threshold = (
+                min(0.9 * tolerance * least, 0.9 * threshold) if threshold < np.inf else least
+            )
+            waiting = 0
+            for node in touched[:reached]:
+                queue[waiting] = node
+                due = abs(residual[node]) > threshold
+                state[node] |= 2 * due
+                waiting += due
+            while waiting:
+                found = 0
+                for node in queue[:waiting]:
+                    amount = relaxation * residual[node]
+                    estimate[node] += restart * amount
+                    residual[node] -= amount
+                    again = abs(residual[node]) > threshold
+                    state[node], later[np.uint64(found)] = 1 + 2 * again, node
+                    found += again
+                    for edge in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+                        other = np.uint32(target[edge])
+                        residual[other] += shares[edge] * amount
+                        was = state[other]
+                        due = (abs(residual[other]) > threshold) & (was < 2)
+                        state[other] = was | 1 | 2 * due
+                        touched[np.uint64(reached)] = later[np.uint64(found)] = other
+                        reached += was == 0
+                        found += due
+                queue, later, waiting = later, queue, found
+        for node in touched[:reached]:
+            residual[node] = estimate[node] = state[node] = 0

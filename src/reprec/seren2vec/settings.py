@@ -1,0 +1,124 @@
+"""The settings of every collaborator model, and their defaults."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from reprec.settings import Seeded, Settings
+
+EVALUATOR_SEED = 1000
+
+
+class GraphSettings(Seeded):
+    """What every model has."""
+
+    max_authors: int = Field(100, ge=2)
+    """A paper with more authors adds no ties."""
+    threads: int | None = Field(None, ge=1, le=256)
+    """Threads for one fit. The default is the machine's cores, up to 8."""
+
+
+class RWRSettings(GraphSettings):
+    """Random walk with restart."""
+
+    restart: float = Field(0.15, ge=0.01, lt=1)
+    """The chance of returning to the target at each step."""
+
+
+class MeasureSettings(RWRSettings):
+    """What relevance, unexpectedness and value are measured with."""
+
+    topics: int = Field(10, ge=1, le=1000)
+    """LDA topics."""
+    topic_prior: float = Field(0.1, gt=0)
+    """LDA's α: small values give each author few topics."""
+    word_prior: float = Field(0.1, gt=0)
+    """LDA's β: small values give each topic few words."""
+    topic_sweeps: int = Field(150, ge=1)
+    """Gibbs sweeps over the words."""
+    area_threshold: float = Field(0.6, ge=0, le=1)
+    """The cosine above which an author belongs to an area."""
+    area_count: Literal["new", "all"] = "new"
+    """US counts j's areas that are not i's (the paper's prose), or all (its Algorithm 1)."""
+    betweenness_sources: int | None = Field(None, ge=1)
+    """Estimate betweenness from this many sources. The default is exact up to 100,000 authors."""
+
+
+class WeightSettings(MeasureSettings):
+    """The serendipity weight α·RS + β·US + γ·VS (eq. 1)."""
+
+    alpha: float = Field(0.25, ge=0)
+    """The share of relevance."""
+    beta: float = Field(0.375, ge=0)
+    """The share of unexpectedness."""
+    gamma: float = Field(0.375, ge=0)
+    """The share of value."""
+    scaling: Literal["none", "rank", "minmax"] = "rank"
+    """How each score is scaled before mixing. `none` is the paper as printed."""
+    shuffle_weights: bool = False
+    """A control: deal the weights out to the edges at random."""
+
+    @model_validator(mode="after")
+    def _some_weight(self) -> Self:
+        if self.alpha + self.beta + self.gamma == 0:
+            raise ValueError("alpha, beta and gamma cannot all be 0.")
+        return self
+
+
+class EmbeddingSettings(GraphSettings):
+    """Walks and skip-gram."""
+
+    dim: int = Field(208, ge=1, le=4096)
+    """The size of a vector (d)."""
+    walks: int = Field(80, ge=1, le=10_000)
+    """Walks from each author (r)."""
+    walk_length: int = Field(80, ge=2, le=10_000)
+    """Authors in a walk (l)."""
+    window: int = Field(6, ge=1, le=1000)
+    """The most steps between an author and its context (w)."""
+    learning_rate: float = Field(0.025, gt=0, le=1)
+    """The starting rate, which falls linearly to almost 0."""
+    backend: Literal["numba", "gensim"] = "numba"
+    """Our kernel, or gensim's as a reference."""
+    repeatable: bool = True
+    """False lets threads share the vectors without locks, so that runs differ slightly."""
+
+
+class Seren2vecSettings(EmbeddingSettings, WeightSettings):
+    """Skip-gram on walks that follow the serendipity weight."""
+
+
+class Node2vecSettings(EmbeddingSettings):
+    """Skip-gram on second-order walks that follow tie strength."""
+
+    p: float = Field(1.0, ge=0.01, le=100)
+    """A return to the previous author is weighted 1/p."""
+    q: float = Field(2.0, ge=0.01, le=100)
+    """A step away from the previous author's co-authors is weighted 1/q."""
+
+
+class KFNSettings(GraphSettings):
+    """K furthest neighbours."""
+
+    neighbours: int = Field(20, ge=1)
+    """How many of the least similar authors vote (k)."""
+
+
+class ExpectedSettings(MeasureSettings):
+    """How the evaluator, and the control that games it, find the expected co-authors."""
+
+    seed: int = Field(EVALUATOR_SEED, ge=0, lt=2**31)
+    """Not the models' default, so that no model shares the evaluator's topics by accident."""
+
+
+MODELS: dict[str, type[Settings]] = {
+    "Seren2vec": Seren2vecSettings,
+    "DeepWalk": EmbeddingSettings,
+    "Node2vec": Node2vecSettings,
+    "RWR": RWRSettings,
+    "RWRW": WeightSettings,
+    "TANGENT": RWRSettings,
+    "KFN": KFNSettings,
+    "AdamicAdar": GraphSettings,
+    "FrequentCoauthors": ExpectedSettings,
+}
