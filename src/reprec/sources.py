@@ -57,7 +57,7 @@ def suffix_of(path: Path) -> str:
     return unpacked_name(path).suffix.lower()
 
 
-def check_size(path: Path, size: int, limit: int) -> None:
+def check_size(path: Path | str, size: int, limit: int) -> None:
     """Refuse a file whose content, `size` bytes of it so far, is past `limit`."""
     if size > limit:
         raise DataError(

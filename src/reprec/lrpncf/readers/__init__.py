@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 
@@ -49,6 +50,18 @@ def interactions_from_frame(
 def read_languages(paths: Paths, columns: Columns = None) -> tuple[pd.DataFrame, Intake]:
     """A table of languages on its own."""
     return _combine([], _language_tables(paths, columns))[1:]
+
+
+def read_repositories(path: Path) -> list[str]:
+    """The repositories in one person's table or `/starred` list, newest first if it says."""
+    tables = read_tables(path, replace(STARS, required=("repo",)), github_rows(path))
+    for table in tables:
+        table.frame["user"] = path.name
+    stars = _combine(tables, [])[0]
+    for name, ascending in (("position", True), ("time", False)):
+        if name in stars:
+            stars = stars.sort_values(name, ascending=ascending, kind="stable")
+    return stars["repo"].unique().tolist()
 
 
 def _star_schema(columns: Columns, languages: object) -> Schema:

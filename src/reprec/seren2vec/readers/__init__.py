@@ -1,18 +1,15 @@
 """Papers from users' files. The formats are described in docs/formats.md."""
 
-import math
 from collections.abc import Mapping
-from numbers import Real
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from reprec.columns import Schema
-from reprec.errors import DataError
-from reprec.ids import as_id
 from reprec.intake import Intake
 from reprec.json_files import Record
+from reprec.seren2vec.readers.networks import papers_from_networkx
 from reprec.seren2vec.readers.papers import PAPERS, Years, clean_papers, outside
 from reprec.seren2vec.readers.people import Aliases, read_aliases
 from reprec.seren2vec.readers.works import paper_row
@@ -20,8 +17,7 @@ from reprec.sources import Paths, as_paths, suffix_of
 from reprec.table_files import read_tables
 from reprec.tables import Table, table_from_frame
 
-if TYPE_CHECKING:
-    import networkx as nx
+__all__ = ["papers_from_frame", "papers_from_networkx", "read_authors_and_titles", "read_papers"]
 
 BIBLIOGRAPHIES = (".xml", ".bib", ".bibtex", ".ris")
 
@@ -54,35 +50,14 @@ def papers_from_frame(
     return clean_papers([table], read_aliases(aliases), {}, years)
 
 
-def papers_from_networkx(graph: "nx.Graph", weight: str = "weight") -> tuple[pd.DataFrame, Intake]:
-    """Each edge as one untitled paper of year 0, which adds the edge's `weight` to its tie.
-
-    Parallel edges add up. Of the two directions of a tie, the stronger counts.
-    """
-    names = {node: as_id(node) for node in graph}
-    if len(set(names.values())) < len(names):
-        raise DataError("Two nodes of the graph, such as 7 and '7', have the same name as text.")
-    intake, arcs = Intake(), dict[tuple[str, str], float]()
-    intake.read["edges in the graph"] = graph.number_of_edges()
-    for u, v, strength in graph.edges(data=weight, default=1):
-        if not isinstance(strength, Real) or not 0 <= float(strength) < math.inf:
-            raise DataError(
-                f"The edge {u!r}-{v!r} has the {weight} {strength!r}. A weight must be a finite "
-                "number, and cannot be negative."
-            )
-        if u == v or strength == 0:
-            intake.dropped["self-loops" if u == v else "edges of weight 0"] += 1
-        else:
-            arcs[names[u], names[v]] = arcs.get((names[u], names[v]), 0) + float(strength)
-    ties: dict[tuple[str, ...], float] = {}
-    for arc, strength in arcs.items():
-        ties[tuple(sorted(arc))] = max(strength, arcs.get(arc[::-1], 0))
-    merged = graph.number_of_edges() - intake.dropped.total() - len(ties)
-    intake.merged["edges between the same two authors"] = merged
-    loners = set(names.values()).difference(*ties)
-    intake.noted["nodes without an edge"] = len(loners)
-    rows = [*((list(pair), x) for pair, x in ties.items()), *(([name], 1.0) for name in loners)]
-    return pd.DataFrame(rows, columns=["authors", "weight"]).assign(year=0), intake
+def read_authors_and_titles(path: Path) -> tuple[list[str], list[str]]:
+    """The people and the titles in one person's bibliography, or in a table of `author` names."""
+    tables = _read(path, replace(PAPERS, required=("authors",)), {}, None)
+    for table in tables:  # a paper in press says as much about its author as a dated one
+        table.frame["year"] = "0"
+    papers = clean_papers(tables, {}, {}, None)[0]
+    titles = [title for title in papers["title"] if title]
+    return papers["authors"].explode().unique().tolist(), titles
 
 
 def _read(path: Path, schema: Schema, homepages: dict[str, str], years: Years) -> list[Table]:

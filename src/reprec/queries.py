@@ -1,0 +1,76 @@
+"""`reprec recommend` and `reprec similar`: the command line's questions to a saved model."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from reprec.errors import ConfigError, DataError
+from reprec.model import load
+from reprec.progress import progress
+from reprec.sources import read_lines, suffix_of
+
+_BATCH = 512
+# The options that only one kind of model takes.
+_FOR_REPOS = ("language", "like_language")
+_FOR_AUTHORS = ("area", "like_title", "include_known")
+
+
+class Query:
+    """A saved model, with the filters that every question to it shares."""
+
+    def __init__(
+        self, path: Path, n: int, exclude: list[str] | None, exclude_file: Path | None, **given: Any
+    ) -> None:
+        self.model, self.n = load(path), n
+        self.of_repos = hasattr(self.model, "repos_")
+        self.given = {name: value for name, value in given.items() if value}
+        for name in self.given.keys() & (_FOR_AUTHORS if self.of_repos else _FOR_REPOS):
+            kind = "repositories" if self.of_repos else "collaborators"
+            option = name.replace("_", "-")
+            raise ConfigError(f"--{option} does not apply: {path} recommends {kind}.")
+        excluded = [*(exclude or ()), *(self._listed(exclude_file)[0] if exclude_file else ())]
+        self.filters = {"exclude": excluded, **self._options("language", "area")}
+
+    def for_members(self, ids: list[str] | None) -> pd.DataFrame:
+        """Lists for these users or authors, or for all of them."""
+        options = self.filters | self._options("why", "include_known")
+        if ids:
+            return self.model.recommend(ids if ids[1:] else ids[0], self.n, **options)
+        everyone = list(self.model.users_ if self.of_repos else self.model.authors_)
+        starts = progress("Recommending", range(0, len(everyone), _BATCH))
+        lists = [self.model.recommend(everyone[i : i + _BATCH], self.n, **options) for i in starts]
+        return pd.concat(lists, ignore_index=True)
+
+    def for_newcomer(self, like: list[str] | None, like_file: Path | None) -> pd.DataFrame:
+        """A list for someone outside the data, from their stars or their co-authors."""
+        ids, about = self._listed(like_file) if like_file else ([], [])
+        ids, options = [*(like or ()), *ids], self.filters | self._options("why")
+        if self.of_repos:
+            languages = self.given.get("like_language", ())
+            return self.model.recommend_for(repos=ids, languages=languages, n=self.n, **options)
+        if "include_known" in self.given:
+            raise ConfigError("--include-known goes with --for or --all.")
+        titles = [*self.given.get("like_title", ()), *about]
+        return self.model.recommend_for(coauthors=ids, titles=titles, n=self.n, **options)
+
+    def similar(self, name: str) -> pd.DataFrame:
+        """The repositories or authors most like `name`."""
+        return self.model.similar(name, self.n, **{k: v for k, v in self.filters.items() if v})
+
+    def _options(self, *names: str) -> dict[str, Any]:
+        return {name: self.given[name] for name in names if name in self.given}
+
+    def _listed(self, path: Path) -> tuple[list[str], list[str]]:
+        """The ids that a file names, and the titles if it is a file of papers."""
+        if not path.is_file():
+            raise DataError(f"{path}: no such file.")
+        if suffix_of(path) in ("", ".txt"):
+            return read_lines(path), []
+        if self.of_repos:
+            from reprec.lrpncf.readers import read_repositories
+
+            return read_repositories(path), []
+        from reprec.seren2vec.readers import read_authors_and_titles
+
+        return read_authors_and_titles(path)
