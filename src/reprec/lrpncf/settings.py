@@ -72,7 +72,9 @@ class NeuralSettings(EpochSettings):
 
     learning_rate: Positive = 0.005
     l2: Penalty = 1.0
-    """The penalty on all weights: Adam's weight decay is this over the number of pairs."""
+    """The penalty on id embeddings: Adam's weight decay is this over the number of pairs."""
+    layer_l2: Penalty = 0.0
+    """The same for the weights of encoders and of the interaction."""
     batch_size: int = Field(4096, ge=2)
     """Labelled pairs in a step, positive and negative together."""
     max_steps: Count = 200

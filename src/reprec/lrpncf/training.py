@@ -23,7 +23,7 @@ _CACHE_CELLS = 2**18
 
 
 def ranking_loss(kind: str, logits: Tensor) -> Tensor:
-    """The mean loss of `logits`, whose row 0 is the positives and whose other rows are negatives."""
+    """The mean loss of `logits`, in which row 0 is positives and the other rows negatives."""
     if kind == "bpr":
         return nn.functional.softplus(logits[1:] - logits[0]).mean()
     if kind == "softmax":
@@ -67,11 +67,15 @@ class TorchTrainer:
             self.network.to(settings.device)
         except (AssertionError, RuntimeError) as error:
             raise ConfigError(f"device: {settings.device} is not available ({error}).") from None
+        ids = [part.vectors for part in self.network.modules() if isinstance(part, IdEmbedding)]
+        rest = [p for p in self.network.parameters() if all(p is not vectors for vectors in ids)]
         # The loss is a mean, so a fixed prior on the weights is a decay that falls with the data.
-        decay = settings.l2 / len(data)
-        self.optimiser = torch.optim.Adam(
-            self.network.parameters(), settings.learning_rate, weight_decay=decay, fused=True
-        )
+        groups = [
+            {"params": weights, "weight_decay": penalty / len(data)}
+            for weights, penalty in ((ids, settings.l2), (rest, settings.layer_l2))
+            if weights
+        ]
+        self.optimiser = torch.optim.Adam(groups, settings.learning_rate, fused=True)
 
     def epoch(self, number: int) -> float:
         settings = self.settings

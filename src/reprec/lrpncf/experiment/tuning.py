@@ -1,0 +1,63 @@
+"""A seeded Optuna search on validation, with the same number of trials for each method."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reprec.errors import ConfigError
+from reprec.jobs import Runner
+from reprec.lrpncf.experiment.config import Range, Tuning
+from reprec.lrpncf.experiment.fitting import fit_and_validate
+from reprec.lrpncf.experiment.plan import Arm
+
+_RANDOM_TRIALS = 8
+
+
+def tune(arms: list[Arm], tuning: Tuning, k: int, runner: Runner) -> pd.DataFrame:
+    """A row for each trial: its `settings` as JSON, its `ndcg`, and the `epoch` it kept."""
+    try:
+        import optuna
+    except ImportError:
+        raise ConfigError("tuning needs Optuna: install reprec's `tune` extra.") from None
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    arms = [_blind(arm) for arm in arms if arm.method in tuning.spaces]
+    samplers = [
+        optuna.samplers.TPESampler(seed=tuning.seed, n_startup_trials=_RANDOM_TRIALS) for _ in arms
+    ]
+    studies = [optuna.create_study(direction="maximize", sampler=each) for each in samplers]
+    rows = []
+    for number in range(1, tuning.trials + 1):  # the methods' searches advance side by side
+        trials, jobs = [study.ask() for study in studies], []
+        for arm, trial in zip(arms, trials, strict=True):
+            space = tuning.spaces[arm.method]
+            drawn = {name: _suggest(trial, name, values) for name, values in space.items()}
+            seeded = {"seed": arm.seeds[0]} if arm.seeds else {}
+            jobs.append(arm.job(fit_and_validate, drawn | seeded, tuning.protocol, k))
+            rows.append([*arm.key, number, json.dumps(drawn)])
+        results = runner.run(f"Trial {number} of {tuning.trials}", jobs)
+        for study, trial, row, result in zip(studies, trials, rows[-len(arms) :], results):  # noqa: B905
+            study.tell(trial, result["ndcg"])
+            row += [result["ndcg"], result["epoch"]]
+    columns = ["experiment", "method", "setting", "trial", "settings", "ndcg", "epoch"]
+    return pd.DataFrame(rows, columns=columns).astype({"epoch": "Int64"})
+
+
+def winners(trials: pd.DataFrame) -> pd.DataFrame:
+    """Each method's best trial."""
+    return trials.loc[trials.groupby(["experiment", "method"], sort=False)["ndcg"].idxmax()]
+
+
+def _blind(arm: Arm) -> Arm:
+    """The arm without its test pairs, so that no trial can depend on them."""
+    test = arm.split.test
+    return replace(arm, split=replace(arm.split, test=test.select(np.zeros(len(test), bool))))
+
+
+def _suggest(trial: Any, name: str, values: Range) -> Any:
+    if values.choices:
+        return values.choices[trial.suggest_categorical(name, range(len(values.choices)))]
+    drawn = trial.suggest_float(name, values.low, values.high, log=values.log)
+    return float(f"{drawn:.2g}")  # so the winner, as printed, is exactly what was tried
