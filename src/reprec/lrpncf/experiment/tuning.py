@@ -30,24 +30,19 @@ def tune(arms: list[Arm], tuning: Tuning, k: int, runner: Runner) -> pd.DataFram
     studies = [optuna.create_study(direction="maximize", sampler=each) for each in samplers]
     rows = []
     for number in range(1, tuning.trials + 1):  # the methods' searches advance side by side
-        trials, jobs = [study.ask() for study in studies], []
+        trials, jobs, tried = [study.ask() for study in studies], [], []
         for arm, trial in zip(arms, trials, strict=True):
             space = tuning.spaces[arm.method]
             drawn = {name: _suggest(trial, name, values) for name, values in space.items()}
             seeded = {"seed": arm.seeds[0]} if arm.seeds else {}
             jobs.append(arm.job(fit_and_validate, drawn | seeded, tuning.protocol, k))
-            rows.append([*arm.key, number, json.dumps(drawn)])
+            tried.append(json.dumps(drawn))
         results = runner.run(f"Trial {number} of {tuning.trials}", jobs)
-        for study, trial, row, result in zip(studies, trials, rows[-len(arms) :], results):  # noqa: B905
-            study.tell(trial, result["ndcg"])
-            row += [result["ndcg"], result["epoch"]]
+        for place, result in enumerate(results):
+            studies[place].tell(trials[place], result["ndcg"])
+            rows.append((*arms[place].key, number, tried[place], result["ndcg"], result["epoch"]))
     columns = ["experiment", "method", "setting", "trial", "settings", "ndcg", "epoch"]
     return pd.DataFrame(rows, columns=columns).astype({"epoch": "Int64"})
-
-
-def winners(trials: pd.DataFrame) -> pd.DataFrame:
-    """Each method's best trial."""
-    return trials.loc[trials.groupby(["experiment", "method"], sort=False)["ndcg"].idxmax()]
 
 
 def _blind(arm: Arm) -> Arm:
