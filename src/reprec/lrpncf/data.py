@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -44,6 +44,8 @@ class Interactions:
     repo_languages: sparse.csr_array
     """Repositories × languages: 1 where the repository is written in the language."""
     intake: Intake = field(default_factory=Intake, compare=False)
+    held_out: Literal["random", "newest"] | None = None
+    """For the training part of a split: which kind of pair was taken out, to be predicted."""
 
     @classmethod
     def read(cls, *paths: str | PathLike[str], **options: Any) -> "Interactions":
@@ -167,6 +169,7 @@ class Interactions:
             Vocabulary(self.languages.names[used], "language"),
             written[:, used].sorted_indices(),
             self.intake + Intake(dropped=Counter({why: len(self) - len(pairs)})),
+            self.held_out,
         )
 
     def leave_one_out(self, seed: int = 0, newest: bool = False) -> "Split":

@@ -56,13 +56,15 @@ class FactorModel(Recommender[E]):
 
         `after_epoch` is called with the model as it stands after each epoch.
         """
-        self._start(data)
+        self._check(data)
         task = None if validation is None else Task(data, validation, seed=self.settings.seed)
         trainer, history = self.trainer(data, **inputs), []
+        self._start(data)
         best, kept = -math.inf, {}
         for epoch in progress(type(self).__name__, range(1, self.settings.epochs + 1)):
             loss, merit = trainer.epoch(epoch), math.nan
             if not math.isfinite(loss):
+                self._forget()
                 raise DivergedError(
                     f"{self!r} diverged: the loss is {loss} in epoch {epoch}. Lower learning_rate."
                 )

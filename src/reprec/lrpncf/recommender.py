@@ -202,6 +202,12 @@ class Recommender(Model[S]):
 
     def _start(self, data: Interactions) -> None:
         """Forget any earlier fit, and keep what every model needs of `data`."""
+        self._check(data)
+        self._forget()
+        self.users_, self.repos_, self.languages_ = data.users, data.repos, data.languages
+        self.seen_, self.repo_languages_ = data.matrix, data.repo_languages
+
+    def _check(self, data: Interactions) -> None:
         if not isinstance(data, Interactions):
             raise DataError(
                 f"fit takes Interactions, not a {type(data).__name__}. "
@@ -213,11 +219,11 @@ class Recommender(Model[S]):
                 f"{data!r} is too small to learn from: it takes at least two repositories, "
                 "and two users who have one in common."
             )
+
+    def _forget(self) -> None:
         for name in list(vars(self)):
             if name.endswith("_") or isinstance(getattr(type(self), name, None), cached_property):
                 delattr(self, name)
-        self.users_, self.repos_, self.languages_ = data.users, data.repos, data.languages
-        self.seen_, self.repo_languages_ = data.matrix, data.repo_languages
 
     def _barred(self, exclude: Ids, language: Ids | None) -> Rows:
         excluded = self.repos_.find(exclude)  # an unknown one could not be recommended anyway

@@ -28,6 +28,10 @@ class Split:
         """How many users have no test pair. They still train."""
         return len(self.test.users) - self.test.pairs["user"].nunique()
 
+    def for_validation(self) -> "Split":
+        """The same split with its test pairs gone, and its validation pairs in their place."""
+        return replace(self, test=self.validation)
+
     def without_order(self) -> "Split":
         """The same split, but no model can see times or positions."""
         return replace(self, train=self.train.without_order())
@@ -43,7 +47,8 @@ def leave_one_out(data: Interactions, seed: int = 0, newest: bool = False) -> Sp
     if not enough.any():
         raise DataError(f"No user has the 3 repositories that leave-one-out needs: {data!r}.")
     test, validation = enough & (turn == 0), enough & (turn == 1)
-    return Split(data.select(~test & ~validation), data.select(validation), data.select(test), seed)
+    train = replace(data.select(~test & ~validation), held_out="newest" if newest else "random")
+    return Split(train, data.select(validation), data.select(test), seed)
 
 
 def cut_at(data: Interactions, time: Any, seed: int = 0) -> Split:
@@ -58,7 +63,8 @@ def cut_at(data: Interactions, time: Any, seed: int = 0) -> Split:
     past = data.select(~later)
     enough = (np.diff(past.matrix.indptr) >= 2)[past.pairs["user"]]
     validation = enough & (turns(past, seed, newest=True) == 0)
-    split = Split(past.select(~validation), past.select(validation), data.select(later), seed)
+    train = replace(past.select(~validation), held_out="newest")
+    split = Split(train, past.select(validation), data.select(later), seed)
     if not np.isin(split.test.pairs["user"], split.validation.pairs["user"]).any():
         raise DataError(f"No user has two repositories before {time} and one after. Move the cut.")
     return split

@@ -7,10 +7,11 @@ from pydantic import Field, field_validator, model_validator
 
 from reprec.config import Config, check_methods
 from reprec.errors import did_you_mean
+from reprec.lrpncf.ranker_settings import RepoRankerSettings
 from reprec.lrpncf.settings import MODELS, Count, Dim
 from reprec.settings import Seeded, Settings
 
-CATALOGUE = {**MODELS}
+CATALOGUE = {**MODELS, "RepoRanker": RepoRankerSettings}
 PAPER_METHODS = ("LRPNCF", "GMF", "NeuMF", "BPRMF", "LRMF", "PopN")
 QUICK_EPOCHS = 20
 
@@ -63,6 +64,8 @@ class HoldOut(Seeded):
     hold_out: Literal["random", "newest", "time"] = "random"
     cut: str | None = None
     """For `hold_out: time`: the date from which everything is test data."""
+    part: Literal["test", "validation"] = "test"
+    """Which pairs are reported on. Make choices on "validation", which never reads the test."""
     keep_order: bool = True
     """False hides times and positions from the models, after the split."""
     negatives: int = Field(100, ge=1, le=10_000)
@@ -153,6 +156,8 @@ class ExperimentConfig(Config):
             for name in ("main", *self.variants)
             for label, entry in self.methods_of(name).items()
         }
+        if self.reference != "LRPNCF" and self.reference not in known:
+            raise ValueError(f"reference: no such method.{did_you_mean(self.reference, known)}")
         for label, space in self.tuning.spaces.items() if self.tuning else ():
             if label not in known:
                 raise ValueError(

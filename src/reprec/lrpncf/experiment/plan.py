@@ -84,6 +84,7 @@ def _split(data: Interactions, hold_out: HoldOut) -> Split:
         split = data.cut_at(hold_out.cut, hold_out.seed)
     else:
         split = data.leave_one_out(hold_out.seed, newest=hold_out.hold_out == "newest")
+    split = split.for_validation() if hold_out.part == "validation" else split
     return split if hold_out.keep_order else split.without_order()
 
 

@@ -46,7 +46,7 @@ class _Page:
         arms["dim"] = arms["setting"].str.extract(r"dim=(\d+)")[0].astype("Int64")
         self.arms, self.order = arms.drop(columns="k"), list(arms["method"].unique())
         rows = run.results.merge(self.arms, on=_ARM)
-        self.rows = rows.assign(cell=rows["metric"].str.upper() + "@" + rows["k"].astype(str))
+        self.rows = rows.assign(heading=rows["metric"].str.upper() + "@" + rows["k"].astype(str))
         self.main = self.rows[self.rows["experiment"] == "main"]
         self.first = self.main.drop_duplicates("method")[_ARM]  # each method's smallest setting
 
@@ -69,7 +69,7 @@ class _Page:
         return [
             "A claim is reproduced when its whole 95% interval lies on the claimed side, and not "
             "reproduced when it lies on the other. Intervals resample users, with their seeds "
-            "averaged, and are widened for the number of claims. Cells are those of Tables 1 and 2.",
+            "averaged, and are widened for the number of claims. Cells are as in Tables 1 and 2.",
             "The verdicts speak of the data above, which is not the paper's own. The paper has "
             "179,370 stars, forks and contributions, and 100 languages, several to a repository; "
             "the public GitHub data has stars only, and 24 languages, one to a repository.",
@@ -82,7 +82,7 @@ class _Page:
             "two methods overlap more than their paired difference would suggest."
         ]
         by_k, by_dim = self.main.merge(self.first), self._by_dim()
-        by_dim = by_dim.assign(cell=by_dim["cell"] + ", dim " + by_dim["dim"].astype(str))
+        by_dim = by_dim.assign(heading=by_dim["heading"] + ", dim " + by_dim["dim"].astype(str))
         for protocol, meaning in _PROTOCOLS.items():
             tables = {f"Table 1, at dimension {self.dim}": by_k}
             if by_dim["dim"].nunique() > 1:
@@ -132,7 +132,7 @@ class _Page:
             return [*parts, f"At top {self.k}, both protocols put the methods in the same order."]
         return [
             *parts,
-            f"At top {self.k}, the two protocols order {len(reversals)} pairs of methods differently. "
+            f"At top {self.k}, the protocols order {len(reversals)} pairs of methods differently. "
             f"In {reversals['clear'].sum()} of them both gaps are clear of zero (95%, unadjusted).",
             Table("Pairs in opposite orders.", reversals, folded=len(reversals) > 12),
         ]
@@ -196,14 +196,14 @@ def _tuning(trials: pd.DataFrame) -> Parts:
 
 def _wide(rows: pd.DataFrame, index: list[str]) -> pd.DataFrame:
     """A line for each method, with ours, the paper's and the added ones kept apart."""
-    wide = with_intervals(rows, index, "cell", 3 if rows["mean"].min() > 0.1 else 4)
+    wide = with_intervals(rows, index, "heading", 3 if rows["mean"].min() > 0.1 else 4)
     if index[0] != "from":
         return wide
     return wide.sort_values("from", key=lambda origin: origin.map(_ORIGINS.index), kind="stable")
 
 
 def _by_protocol(rows: pd.DataFrame, index: list[str]) -> pd.DataFrame:
-    return _wide(rows.assign(cell=rows["protocol"] + " " + rows["metric"].str.upper()), index)
+    return _wide(rows.assign(heading=rows["protocol"] + " " + rows["metric"].str.upper()), index)
 
 
 def _percentages(rows: pd.DataFrame, column: str) -> list[str]:

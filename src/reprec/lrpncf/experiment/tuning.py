@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from reprec.errors import ConfigError
@@ -23,7 +22,8 @@ def tune(arms: list[Arm], tuning: Tuning, k: int, runner: Runner) -> pd.DataFram
     except ImportError:
         raise ConfigError("tuning needs Optuna: install reprec's `tune` extra.") from None
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    arms = [_blind(arm) for arm in arms if arm.method in tuning.spaces]
+    arms = [arm for arm in arms if arm.method in tuning.spaces]
+    arms = [replace(arm, split=arm.split.for_validation()) for arm in arms]
     samplers = [
         optuna.samplers.TPESampler(seed=tuning.seed, n_startup_trials=_RANDOM_TRIALS) for _ in arms
     ]
@@ -43,12 +43,6 @@ def tune(arms: list[Arm], tuning: Tuning, k: int, runner: Runner) -> pd.DataFram
             rows.append((*arms[place].key, number, tried[place], result["ndcg"], result["epoch"]))
     columns = ["experiment", "method", "setting", "trial", "settings", "ndcg", "epoch"]
     return pd.DataFrame(rows, columns=columns).astype({"epoch": "Int64"})
-
-
-def _blind(arm: Arm) -> Arm:
-    """The arm without its test pairs, so that no trial can depend on them."""
-    test = arm.split.test
-    return replace(arm, split=replace(arm.split, test=test.select(np.zeros(len(test), bool))))
 
 
 def _suggest(trial: Any, name: str, values: Range) -> Any:
