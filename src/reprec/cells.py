@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from reprec.intake import Intake
 from reprec.tables import Table
 
 UNKNOWN = ("", "-", "?", "na", "n/a", "nan", "nat", "none", "null", "<na>", "\\n", "unknown")
@@ -13,6 +14,8 @@ UNKNOWN = ("", "-", "?", "na", "n/a", "nan", "nat", "none", "null", "<na>", "\\n
 _SPREADSHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"]
 SPACE = " \t\r\n\0\xa0\u200b\u3000\ufeff"
 _DAY_AND_MONTH = r"^(\d\d?)([/.-])(\d\d?)[/.-]\d\d"
+_DAY_OF_1970 = 25_569  # as spreadsheets count days
+_SPREADSHEET_DAYS = (32_874, 73_051)  # 1990 to 2100
 _EPOCH = pd.Timestamp(0, tz="UTC").as_unit("us")
 
 
@@ -23,7 +26,11 @@ def text(column: pd.Series) -> pd.Series:
         and ((column.dropna() % 1 == 0) & (column.abs().max() < 2**53)).all()
     ):
         column = column.astype("Int64")  # one missing id turns a column of integers into floats
-    cells = column.astype("string").fillna("").astype("str").str.strip(SPACE)
+    try:
+        cells = column.astype("string")
+    except UnicodeError:  # half of an emoji, as JSON can spell it
+        cells = column.map(lambda x: str(x).encode(errors="replace").decode(), na_action="ignore")
+    cells = cells.fillna("").astype("str").str.strip(SPACE)
     accented = ~cells.str.isascii()
     if accented.any():
         cells[accented] = cells[accented].str.normalize("NFC")
@@ -47,9 +54,34 @@ def known(column: pd.Series) -> pd.Series:
 
 def numbers(cells: pd.Series) -> pd.Series:
     """Text as finite floats, and NaN where it is anything else."""
-    codes, distinct = pd.factorize(cells)
-    values = pd.to_numeric(distinct, errors="coerce").to_numpy(np.float64)
-    return pd.Series(np.where(np.isfinite(values), values, np.nan)[codes], cells.index)
+    values = pd.to_numeric(cells, errors="coerce").astype(np.float64)
+    return values.where(np.isfinite(values))
+
+
+def whole_numbers(cells: pd.Series) -> pd.Series:
+    """Text as counts, and NaN where it is anything else.
+
+    >>> whole_numbers(pd.Series(["7.0", "1,200", "1.200", "1.5", "-1"])).tolist()
+    [7.0, 1200.0, 1200.0, nan, nan]
+    """
+    codes, found = pd.factorize(cells)
+    distinct = pd.Series(found).str.normalize("NFKC")
+    grouped = distinct.str.fullmatch(r"[1-9]\d{0,2}([,. ']\d{3})+")
+    if distinct[distinct != ""].str.endswith(".000").all():  # three decimals, not thousands
+        grouped[:] = False
+    values = numbers(distinct.mask(grouped, distinct.str.replace(r"\D", "", regex=True)))
+    return pd.Series(values.where((values >= 0) & (values % 1 == 0)).to_numpy()[codes], cells.index)
+
+
+def one_spelling(labels: pd.Series, intake: Intake, kind: str) -> pd.Series:
+    """Labels with `python`, `Python` and `Python.` under whichever is commonest. Never for ids."""
+    spellings = labels.value_counts().sort_index(ascending=False).sort_values(kind="stable").index
+    folded = spellings.str.normalize("NFKC").str.casefold().str.removesuffix(".")
+    best = dict(zip(folded, spellings, strict=True))
+    if len(best) == len(spellings):
+        return labels
+    intake.merged[f"other spellings of the same {kind}"] += len(spellings) - len(best)
+    return labels.map(pd.Series(folded.map(best), spellings))
 
 
 def seconds(table: Table, name: str) -> pd.Series:
@@ -61,6 +93,9 @@ def seconds(table: Table, name: str) -> pd.Series:
     compact = cells.str.fullmatch(r"(19|20)\d\d([01]\d[0-3]\d(\d{6})?)?") | (cells == "")
     numeric = cells.str.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?") & ~compact.all()
     times = numbers(cells[numeric]).reindex(cells.index)
+    if times.notna().any() and times.dropna().between(*_SPREADSHEET_DAYS).all():
+        times = (times - _DAY_OF_1970) * 86_400
+        table.intake.noted["times read as a spreadsheet's day numbers"] += int(times.count())
     for _ in ("milli", "micro", "nano"):
         times = times.mask(times.abs() > 1e11, times / 1000)  # 1e11 seconds is the year 5138
     dates = cells[~numeric & (cells != "")].str.removesuffix(" UTC")

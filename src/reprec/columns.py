@@ -80,6 +80,8 @@ class Schema:
                 f"{source} has no {_WORDS.get(name, name)} column {found}. Rename one to "
                 f'"{name}", or pass --column {name}={unused[0] if len(unused) == 1 else "NAME"}.'
             )
+        if not places:
+            message += " A table needs a header row, and any other format its usual suffix."
         error = MissingColumnError(message)
         error.matched = len(places)
         return error
@@ -94,4 +96,6 @@ class Schema:
 
 def _key(header: str) -> str:
     """`Full Name`, `full_name` and `fullName` are one header."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header[:200]).casefold())
+    return re.sub(
+        r"[^\w,;|\t]|_", "", unicodedata.normalize("NFKC", header[:200]).casefold().strip()
+    )

@@ -65,10 +65,10 @@ def _adapted(path: Path, adapt: Adapter, table: Table) -> Iterator[tuple[int, Re
 def json_records(path: Path) -> Iterator[tuple[int, Record]]:
     """Each object of a JSON lines file or of JSON arrays, with its first line, in flat memory."""
     decoder = json.JSONDecoder(parse_float=str)  # the id 7.0 is not the id 7
-    buffer, line, depth = "", 1, 0
+    buffer, line, depth, empty = "", 1, 0, True
     with open_text(path) as text:
         while more := text.read(max(CHUNK, len(buffer))):
-            buffer, start = buffer + more, 0
+            buffer, start, empty = buffer + more, 0, empty and more.isspace()
             while True:
                 gap = _BETWEEN_RECORDS.match(buffer, start)[0]  # type: ignore[index]
                 start, line = start + len(gap), line + gap.count("\n")
@@ -89,6 +89,8 @@ def json_records(path: Path) -> Iterator[tuple[int, Record]]:
             buffer = buffer[start:]
             if len(buffer) > MAX_RECORD_BYTES:
                 raise DataError(f"{path}, {fault}, or a record over {MAX_RECORD_BYTES >> 20} MB.")
+    if empty:
+        raise DataError(f"{path} is empty.")
     if buffer:
         raise DataError(f"{path}, {fault}.")
     if depth:

@@ -23,7 +23,7 @@ MAX_LOADED_BYTES = 2**30
 MAX_RECORD_BYTES = 16 * 2**20
 MAX_EXPANSION = 500
 """How many times its own size a compressed file may unpack to. Real data stays under 50."""
-CHUNK = 2**18
+CHUNK = 2**16
 
 
 def as_paths(paths: Paths) -> list[Path]:

@@ -1,12 +1,12 @@
 """Tables from CSV, TSV, xlsx, Parquet and JSON files, as people really save them."""
 
 import csv
+import io
 import itertools
 import operator
 import warnings
 import zipfile
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -43,7 +43,7 @@ def read_tables(path: Path, schema: Schema, adapt: Adapter = dict) -> list[Table
 def _read_delimited(path: Path, schema: Schema) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), sources.MAX_RECORD_BYTES))
     with sources.open_text(path) as text:
-        head = text.read(sources.CHUNK).split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
+        head = text.read(16 * sources.CHUNK).split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
     if "\0" in head[0]:
         raise DataError(f"{path}, line 1: this is not UTF-8 text. Save the file as UTF-8.")
     candidates = [
@@ -65,9 +65,11 @@ def _read_delimited(path: Path, schema: Schema) -> Table:
     try:
         return read(csv.QUOTE_MINIMAL)
     except _QuoteError:
-        if separator != "\t":
+        if separator != "\t" or '"' in head[0]:
             raise
-        return read(csv.QUOTE_NONE)  # the other TSV convention: a quote is an ordinary letter
+    table = read(csv.QUOTE_NONE)  # the other TSV convention
+    table.intake.noted["files whose quotes were read as ordinary characters"] += 1
+    return table
 
 
 class _QuoteError(DataError):
@@ -75,7 +77,11 @@ class _QuoteError(DataError):
 
 
 def _split(path: Path, text: IO[str], separator: str, quoting: Any) -> Rows:
-    lines = iter(partial(text.readline, 2 * sources.MAX_RECORD_BYTES), "")
+    # Whole lines, many at a time; one that never ends is cut here and refused by the parser.
+    blocks = iter(
+        lambda: text.read(sources.CHUNK) + text.readline(2 * sources.MAX_RECORD_BYTES), ""
+    )
+    lines = itertools.chain.from_iterable(map(io.StringIO, blocks))
     reader = csv.reader(
         lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
     )

@@ -53,7 +53,11 @@ class Table:
 
     def count_read(self, what: str) -> None:
         """Enter all that was found, kept or already dropped, as `what` ("rows", "entries")."""
-        self.intake.read[f"{what} in {self.source}"] = len(self.frame) + self.intake.dropped.total()
+        taken = [
+            f"{x!r} as {name}" for name, x in self.headers.items() if x.strip().lower() != name
+        ]
+        label = f"{what} in {self.source}" + (f", with {', '.join(taken)}" if taken else "")
+        self.intake.read[label] = len(self.frame) + self.intake.dropped.total()
 
     def skip(self, line: int, why: str, count: int = 1) -> None:
         """Count records that are left out, naming the first line for each reason."""

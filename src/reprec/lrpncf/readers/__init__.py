@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from reprec import cells
 from reprec.columns import Schema
 from reprec.intake import Intake
 from reprec.lrpncf.readers.github import github_rows
@@ -15,7 +16,6 @@ from reprec.lrpncf.readers.stars import (
     clean_languages,
     clean_stars,
     language_pairs,
-    one_spelling,
 )
 from reprec.sources import Paths, as_paths
 from reprec.table_files import read_tables
@@ -99,4 +99,6 @@ def _combine(
         intake.noted[f"{word} that differ from another only in letter case, kept apart"] += twins
     kept = ["user", "repo"]
     kept += [k for k in ("time", "position", "action") if k in stars and stars[k].notna().any()]
-    return stars[kept], one_spelling(pd.concat(pairs), intake), intake
+    written = pd.concat(pairs, ignore_index=True).astype("str")
+    written["language"] = cells.one_spelling(written["language"], intake, "language")
+    return stars[kept], written.drop_duplicates(ignore_index=True), intake

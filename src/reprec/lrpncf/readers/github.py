@@ -20,8 +20,8 @@ def github_rows(path: Path) -> Adapter:
     user, positions = unpacked_name(path).stem, itertools.count()
 
     def adapt(record: Record) -> Record | str:
-        if str(record.get("type")).endswith("Event"):
-            return _event(record) if "actor" in record else record
+        if "actor" in record and ("payload" in record or isinstance(record["actor"], dict)):
+            return _event(record)
         repo = record["repo"] if isinstance(record.get("repo"), dict) else record
         if "full_name" not in repo or record.keys() & {"user", "login", "user_id", "username"}:
             return record
@@ -38,7 +38,7 @@ def github_rows(path: Path) -> Adapter:
 
 def _event(event: Record) -> Record | str:
     """A row from the Events API's form (from 2015), or from the older timeline's."""
-    if event["type"] not in EVENTS:
+    if event.get("type") not in EVENTS:
         return OTHER_EVENTS
     actor, repo = event["actor"], event.get("repo") or event.get("repository") or {}
     name = repo if isinstance(repo, str) else repo.get("name")

@@ -4,7 +4,6 @@ import pandas as pd
 
 from reprec import cells
 from reprec.columns import Schema
-from reprec.intake import Intake
 from reprec.lrpncf.readers.github import EVENTS, OTHER_EVENTS
 from reprec.tables import Table
 
@@ -72,19 +71,10 @@ def language_pairs(frame: pd.DataFrame) -> pd.DataFrame:
     return pairs[pairs["language"] != ""]
 
 
-def one_spelling(pairs: pd.DataFrame, intake: Intake) -> pd.DataFrame:
-    """Distinct pairs, with `python` and `Python` under whichever is commoner."""
-    spellings = pairs["language"].value_counts().sort_index().sort_values(kind="stable").index
-    best = dict(zip(spellings.str.lower(), spellings, strict=True))
-    intake.merged["spellings of a language in another letter case"] += len(spellings) - len(best)
-    pairs = pairs.assign(language=pairs["language"].str.lower().map(best))
-    return pairs.drop_duplicates(ignore_index=True).astype("str")
-
-
 def _positions(table: Table, name: str) -> pd.Series:
     found = cells.known(table.frame[name])
-    positions = cells.numbers(found)
-    table.refuse((found != "") & ~(positions >= 0), name, "is not a number from 0 up")
+    positions = cells.whole_numbers(found)
+    table.refuse((found != "") & positions.isna(), name, "is not a whole number from 0 up")
     return positions
 
 

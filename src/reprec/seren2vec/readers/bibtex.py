@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,14 +13,16 @@ from bibtexparser.middlewares import names
 from pylatexenc import latex2text
 
 from reprec.errors import DataError
-from reprec.seren2vec.readers.names import Literal
+from reprec.seren2vec.readers.bylines import joined
+from reprec.seren2vec.readers.names import in_order
 from reprec.seren2vec.readers.papers import year_in
 from reprec.sources import MAX_LOADED_BYTES, open_text
 from reprec.tables import Rows, Table
 
 _COLUMNS = ["key", "authors", "year", "title", "venue", "abstract"]
 _LATEX = latex2text.LatexNodes2Text()
-_MAX_STRING = 10_000  # @string definitions can double each other
+MAX_GROWTH = 10_000
+"""Characters that @string definitions, which can double each other, may add to one field."""
 
 # Entries that the parser sets aside are counted in the intake report instead.
 for _library in ("bibtexparser", "pylatexenc"):
@@ -37,9 +41,8 @@ def read_bibtex(path: Path) -> Table:
             block = block.ignore_error_block  # type: ignore[attr-defined]
         line = (found.start_line or 0) + 1
         if isinstance(block, model.String):
-            strings[block.key.lower()] = _value(block.value, strings)
-            if len(strings[block.key.lower()]) > _MAX_STRING:
-                raise DataError(f"{path}, line {line}: a @string is over {_MAX_STRING:,} letters.")
+            with _limits(path, line):
+                strings[block.key.lower()] = _value(block.value, strings)
         elif isinstance(block, model.Entry):
             fields = {field.key.lower(): field.value for field in reversed(block.fields)}
             entries.append((line, block.key, fields))
@@ -51,16 +54,26 @@ def read_bibtex(path: Path) -> Table:
 
     def rows() -> Rows:
         for line, key, own in entries:
-            parent = parents.get(_value(own.get("crossref", ""), strings).lower(), {})
-            fields = {k: v for k, v in parent.items() if k in ("year", "date", "booktitle")} | own
-            try:
-                yield line, _row(key, fields, strings)
-            except RecursionError:
-                raise DataError(f"{path}, line {line}: the braces nest too deeply.") from None
+            with _limits(path, line):
+                parent = parents.get(_value(own.get("crossref", ""), strings).lower(), {})
+                inherited = {k: parent[k] for k in ("year", "date", "booktitle") if k in parent}
+                row = _row(key, inherited | own, strings)
+            yield line, row
 
-    table.fill(rows(), _COLUMNS, object)
+    table.fill(rows(), _COLUMNS)
     table.count_read("entries")
     return table
+
+
+@contextmanager
+def _limits(path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise DataError(f"{path}, line {line}: the braces nest too deeply.") from None
+    except OverflowError:
+        problem = f"@string definitions may add at most {MAX_GROWTH:,} characters to a field"
+        raise DataError(f"{path}, line {line}: {problem}.") from None
 
 
 def _is_lost_entry(block: model.Block) -> bool:
@@ -77,7 +90,7 @@ def _row(key: str, fields: dict[str, str], strings: dict[str, str]) -> list[obje
     # Split before decoding, which removes the braces that keep {Barnes and Noble} whole.
     byline = names.split_multiple_persons_names(" ".join(first("author").split()))
     texts = first("title"), first("booktitle", "journal", "journaltitle"), first("abstract")
-    return [key, [*map(_person, byline)], year_in(first("year", "date")), *map(_decode, texts)]
+    return [key, joined(map(_person, byline)), year_in(first("year", "date")), *map(_decode, texts)]
 
 
 def _value(raw: str, strings: dict[str, str]) -> str:
@@ -91,25 +104,23 @@ def _value(raw: str, strings: dict[str, str]) -> str:
             start = mark.end()
     parts.append(raw[start:].strip())
     texts = [x[1:-1] if x.startswith(("{", '"')) else strings.get(x.lower(), x) for x in parts]
-    if sum(map(len, texts)) > len(raw) + 10 * _MAX_STRING:
-        raise DataError(f"A BibTeX field repeats its @strings too often: {raw[:40]}")
+    if sum(map(len, texts)) > len(raw) + MAX_GROWTH:
+        raise OverflowError
     return "".join(texts)
 
 
 @lru_cache(2**16)
 def _person(name: str) -> str:
-    braced_comma = re.search(r"\{[^{}]*,[^{}]*\}", name)
-    if not braced_comma:
+    if all(part.count("{") == part.count("}") for part in name.split(",")):  # no comma in braces
         return _decode(name)
     parts = names.parse_single_name_into_parts(name, strict=False)
-    return Literal(_decode(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr])))
+    return in_order(_decode(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr])))
 
 
 @lru_cache(2**12)
 def _decode(latex: str) -> str:
     if re.search(r"[\\$~]|--|``|''", latex):
         # In a bibliography, a bare % is no comment and a bare & no column.
-        latex = _LATEX.latex_to_text(re.sub(r"(?<!\\)([%&#])", r"\\\1", latex))
-    else:
-        latex = latex.replace("{", "").replace("}", "")
-    return " ".join(latex.split())
+        with suppress(LookupError, TypeError, ValueError, AttributeError):  # a command cut short
+            return " ".join(_LATEX.latex_to_text(re.sub(r"(?<!\\)([%&#])", r"\\\1", latex)).split())
+    return " ".join(latex.replace("{", "").replace("}", "").split())

@@ -9,13 +9,13 @@ from typing import Any
 from lxml import etree
 
 from reprec.errors import DataError
+from reprec.seren2vec.readers.bylines import joined
 from reprec.sources import CHUNK, MAX_RECORD_BYTES, open_bytes
 from reprec.tables import Rows, Table
 
 MAX_ENTITY_LENGTH = 100
 _PAPERS = {"article", "inproceedings", "incollection", "book", "phdthesis", "mastersthesis"}
 _PEOPLE = {"www", "person"}
-_OTHERS = {"proceedings", "data"}
 _FIELDS = {"year": 2, "title": 3, "journal": 4, "booktitle": 4}  # places in a `Record`
 _COLUMNS = ["key", "authors", "year", "title", "venue"]
 _ENTITIES = "".join(
@@ -43,18 +43,21 @@ def read_dblp(path: Path, homepages: dict[str, str], unwanted: Filter | None = N
         for line, tag, record in _records(path):
             if tag in _PEOPLE:
                 names = record[1]
-                if len(names) > 1:
+                if len(names) > 1 and (
+                    record[0].startswith("homepages/") or record[3] == "Home Page"
+                ):
                     homepages.update(dict.fromkeys(names[1:], names[0]))
                 table.skip(line, "person records, read only for their aliases")
-            elif tag in _OTHERS:
-                table.skip(line, "records of whole proceedings and of data sets")
+            elif tag not in _PAPERS:
+                table.skip(line, "records of whole proceedings, data sets and the like")
             elif unwanted and (why := unwanted(tag, record)):
                 table.skip(line, why)
             else:
+                record[1] = joined(record[1])
                 yield line, record
 
     try:
-        table.fill(rows(), _COLUMNS, object)
+        table.fill(rows(), _COLUMNS)
     except etree.XMLSyntaxError as error:
         problem = error.msg.rpartition(", line")[0] or error.msg
         raise DataError(
@@ -65,7 +68,6 @@ def read_dblp(path: Path, homepages: dict[str, str], unwanted: Filter | None = N
 
 
 def _records(path: Path) -> Iterator[tuple[int, str, Record]]:
-    kinds = _PAPERS | _PEOPLE | _OTHERS
     for finished in _batches(path):
         # One filtered walk for many records: asking each for its fields takes twice as long.
         found, record = [], [""] * 5
@@ -74,7 +76,7 @@ def _records(path: Path) -> Iterator[tuple[int, str, Record]]:
             tag = element.tag
             if tag == "author":
                 names.append(element.text or "")
-            elif tag in kinds:
+            elif tag not in _FIELDS:
                 names = []
                 record = [element.get("key", ""), names, "", "", ""]
                 found.append((element.sourceline, tag, record))
@@ -96,7 +98,6 @@ def _batches(path: Path) -> Iterator[Iterator[Any]]:
         collect_ids=False,
     )
     parser.resolvers.add(_EntitiesOnly())
-    tags = [*_PAPERS, *_PEOPLE, *_OTHERS, *_FIELDS, "author"]
     root, pending = None, 0
     with open_bytes(path) as content:
         while chunk := content.read(CHUNK):
@@ -105,6 +106,7 @@ def _batches(path: Path) -> Iterator[Iterator[Any]]:
             for _, element in parser.read_events():
                 root = _checked(element, path) if root is None else root
             if root is not None and len(root) > 1:
+                tags = _tags(root)
                 unfinished = next(root[-1].iter(*tags), None)
                 yield itertools.takewhile(lambda x: x is not unfinished, root.iter(*tags))  # noqa: B023
                 del root[:-1]
@@ -114,7 +116,13 @@ def _batches(path: Path) -> Iterator[Iterator[Any]]:
         top = parser.close()
     if top.tag not in ("dblp", "dblpperson"):
         raise DataError(f"{path} is not DBLP's XML: it starts with <{top.tag}>, not <dblp>.")
-    yield _checked(top, path).iter(*tags)
+    yield _checked(top, path).iter(*_tags(top))
+
+
+def _tags(root: Any) -> set[str]:
+    """In a dump, a record of a kind we do not know is still a record, with authors of its own."""
+    kinds = {child.tag for child in root} if root.tag == "dblp" else {"proceedings", "data"}
+    return {*kinds, *_PAPERS, *_PEOPLE, *_FIELDS, "author"}
 
 
 def _checked(root: Any, path: Path) -> Any:

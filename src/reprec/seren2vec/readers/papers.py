@@ -6,11 +6,12 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from reprec import cells
 from reprec.columns import Schema
 from reprec.intake import Intake
-from reprec.seren2vec.readers.names import plain_name, split_bylines
+from reprec.seren2vec.readers.bylines import read_credits
 from reprec.seren2vec.readers.people import apply_aliases, label_people
 from reprec.tables import Table, joint_intake
 
@@ -31,7 +32,6 @@ PAPERS = Schema(
 _YEAR = r"(?:^|\D)((?:1[5-9]|20)\d\d)(?:\D|$|[01]\d[0-3]\d$)"
 _UNDATED = r"n\.? ?d\.?|no date|undated|in press|forthcoming|to appear|submitted|accepted|preprint"
 _TEXTS = ["key", "title", "venue", "area", "abstract"]
-_NAME_AND_ID = re.compile(r"(.*?)(?: \((\d+)\))?\s*", re.DOTALL)
 
 Years = tuple[int, int] | None
 
@@ -39,28 +39,26 @@ Years = tuple[int, int] | None
 def clean_papers(
     tables: list[Table], aliases: Mapping[str, str], homepages: Mapping[str, str], years: Years
 ) -> tuple[pd.DataFrame, Intake]:
-    """The papers with a year and an author, each once, with `authors` as lists of distinct ids."""
-    frames = [_clean(table, years).assign(source=n) for n, table in enumerate(tables)]
+    """The papers with a year and an author, each once, with `authors` as tuples of distinct ids."""
+    frames, listed, offset = [], [], 0
+    for source, table in enumerate(tables):
+        frame, credits = _clean(table, years)
+        frames.append(frame.assign(source=source))
+        listed.append(credits.assign(paper=offset + frame.index.get_indexer(credits.index)))
+        offset += len(frame)
     papers, intake = pd.concat(frames, ignore_index=True), joint_intake(tables)
-    credits = _credits(papers)
+    credits = pd.concat(listed, ignore_index=True)
+
     names = label_people(credits["name"], credits["id"], intake)
     names = apply_aliases(names, homepages, intake, "names that DBLP lists as another's alias")
-    intake.noted["aliases that match no author"] += (
-        len(aliases.keys() - set(names.unique())) if aliases else 0
-    )
-    credits["name"] = apply_aliases(names, aliases, intake, "names replaced through the aliases")
+    unused = aliases.keys() - set(names[names.isin(list(aliases))])
+    intake.noted["aliases that match no author"] += len(unused)
+    names = apply_aliases(names, aliases, intake, "names replaced through the aliases")
 
-    nobody, again = credits["name"] == "", credits.duplicated(["paper", "name"])
-    intake.merged["authors listed twice on one paper"] += int((again & ~nobody).sum())
-    credits = credits[~nobody & ~again]
-    ends = np.searchsorted(credits["paper"], np.arange(len(papers) + 1)).tolist()
-    codes, distinct = pd.factorize(credits["name"])
-    listed = distinct.to_numpy(object)[codes].tolist()  # one string for each author
-    bylines = [listed[start:end] for start, end in itertools.pairwise(ends)]
-    papers["authors"] = pd.Series(bylines, dtype=object)
-    signed = np.diff(ends) > 0
-    intake.dropped["papers without an author"] += int((~signed).sum())
-    papers = _merge_copies(papers[signed], intake)
+    for name in ("venue", "area"):
+        papers[name] = cells.one_spelling(papers[name], intake, name)
+    papers["authors"] = _bylines(credits["paper"].to_numpy(), names, intake)
+    papers = _merge_copies(papers, intake)
     intake.noted["papers without a title"] += int((papers["title"] == "").sum())
     return papers[["year", *_TEXTS, "authors"]].reset_index(drop=True), intake
 
@@ -79,78 +77,40 @@ def outside(years: tuple[int, int]) -> str:
     return f"papers outside {years[0]}-{years[1]}"
 
 
-def _clean(table: Table, years: Years) -> pd.DataFrame:
-    table.frame["authors"] = pd.Series(split_bylines(table), table.frame.index, object)
-    table.drop(~table.frame["authors"].map(any).astype(bool), "papers without an author")
+def _clean(table: Table, years: Years) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The table's usable papers, and their authors."""
+    credits, rows = read_credits(table), table.frame.index
+    table.drop(pd.Series(~rows.isin(credits.index), rows), "papers without an author")
     table.frame["year"] = _years(table)
     table.drop(table.frame["year"].isna(), "papers without a year")
     if years:
         table.drop(~table.frame["year"].between(*years), outside(years))
-    _find_author_ids(table)
-    texts = {k: cells.text(table.frame[k]) if k in table.frame else "" for k in _TEXTS}
-    frame = table.frame.assign(**texts).astype({"year": int})
-    return frame.assign(abstract=frame["abstract"].replace("[No abstract available]", ""))
+    frame = table.frame[["year"]].astype(int)
+    for name in _TEXTS:
+        frame[name] = cells.text(table.frame[name]) if name in table.frame else ""
+    frame["title"] = frame["title"].str.replace("\xa0", " ")
+    frame["abstract"] = frame["abstract"].replace("[No abstract available]", "")
+    return frame, credits[credits.index.isin(frame.index)]
 
 
 def _years(table: Table) -> pd.Series:
-    codes, found = pd.factorize(cells.known(table.frame["year"]))
-    spelled = pd.Series(found).str.normalize("NFKC")
-    spelled = spelled.str.replace(r"^([12])[,. '](\d{3})$", r"\1\2", regex=True)
-    years = cells.numbers(spelled)
-    years = years.where(years.between(0, 9999) & (years % 1 == 0))
+    found = cells.known(table.frame["year"])
+    spelled = found.drop_duplicates()
+    years = cells.whole_numbers(spelled).where(lambda years: years < 10_000)
     years = years.fillna(cells.numbers(spelled.map(year_in)))
-    wrong = years.isna() & (spelled != "") & ~spelled.str.lower().str.fullmatch(_UNDATED)
-    table.refuse(pd.Series(wrong.to_numpy()[codes], table.frame.index), "year", "is not a year")
-    return pd.Series(years.to_numpy()[codes], table.frame.index)
+    undated = (spelled == "") | spelled.str.lower().str.fullmatch(_UNDATED)
+    table.refuse(years.isna() & ~undated, "year", "is not a year")
+    return pd.Series(years.to_numpy()[pd.Index(spelled).get_indexer(found)], found.index)
 
 
-def _find_author_ids(table: Table) -> None:
-    """Make `author_ids` a list beside each byline, or None where there are no ids."""
-    frame = table.frame
-    if "full names" in table.headers.get("authors", "").lower():  # Scopus: Han, Jiawei (123)
-        found = [
-            [_NAME_AND_ID.fullmatch(x).groups("") for x in byline] for byline in frame["authors"]
-        ]  # type: ignore[union-attr]
-        for name, part in (("authors", 0), ("author_ids", 1)):
-            frame[name] = pd.Series([[x[part] for x in row] for row in found], frame.index, object)
-    elif "author_ids" in frame:
-        ids = pd.Series([_id_list(cell) for cell in frame["author_ids"]], frame.index, object)
-        named = frame["authors"].map(lambda byline: byline[: len(byline) - (not byline[-1])])
-        uneven = [
-            bool(x) and len(x) not in (len(y), len(z))
-            for x, y, z in zip(ids, named, frame["authors"], strict=True)
-        ]
-        advice = 'are not one for each author. To leave them unread, pass --column author_ids=""'
-        table.refuse(pd.Series(uneven, frame.index, bool), "author_ids", advice)
-        frame["author_ids"] = ids
-    else:
-        frame["author_ids"] = None
-
-
-def _id_list(cell: object) -> list[str]:
-    if isinstance(cell, list | tuple | np.ndarray):
-        return ["" if part is None else str(part) for part in cell]
-    text = "" if pd.isna(cell) else str(cell).strip().removesuffix(";")
-    return [x.strip() for x in re.split("[;|]", text)] if text and text[0] != "[" else []
-
-
-def _credits(papers: pd.DataFrame) -> pd.DataFrame:
-    """One row for each place in each byline: the paper's row, the name and the author id."""
-    bylines = papers["authors"].tolist()
-    sizes = np.array([len(byline) for byline in bylines], dtype=np.int64)
-    written = np.array(list(itertools.chain.from_iterable(bylines)), dtype=object)
-    codes, distinct = pd.factorize(written)
-    names = pd.array([plain_name(name) for name in distinct], dtype="str")
-    credits = pd.DataFrame({"paper": np.repeat(papers.index, sizes), "name": names.take(codes)})
-    if papers["author_ids"].isna().all():
-        return credits.assign(id="")
-    pairs = zip(papers["author_ids"], sizes.tolist(), strict=True)
-    ids = [
-        x
-        for row, size in pairs
-        for x in itertools.islice(itertools.chain(row or (), itertools.repeat("")), size)
-    ]
-    return credits.assign(id=pd.array(ids, dtype="str"))
+def _bylines(papers: NDArray[np.int64], names: pd.Series, intake: Intake) -> pd.Series:
+    """Each paper's distinct names as a tuple. `papers` counts up from 0 and skips none."""
+    codes, distinct = pd.factorize(names)
+    again = pd.Index(papers * len(distinct) + codes).duplicated()
+    intake.merged["authors listed twice on one paper"] += int(again.sum())
+    listed = tuple(distinct.to_numpy(object)[codes[~again]].tolist())  # one string an author
+    ends = np.bincount(papers[~again]).cumsum().tolist()
+    return pd.Series([listed[a:b] for a, b in itertools.pairwise([0, *ends])], dtype=object)
 
 
 def _merge_copies(papers: pd.DataFrame, intake: Intake) -> pd.DataFrame:

@@ -83,7 +83,7 @@ def likely_duplicates(names: Iterable[str]) -> list[tuple[str, str]]:
     [('J. Han', 'Jiawei Han')]
     """
     # A number or an id at the end says that this person has already been told apart.
-    words = {name: _words(name) for name in sorted(names) if not re.search(r"(\d|\))$", name)}
+    words = {name: _words(name) for name in sorted(names) if name[-1] not in ")0123456789"}
     spelled: dict[tuple[str, ...], list[str]] = {}
     for name, parts in words.items():
         spelled.setdefault(parts, []).append(name)
@@ -99,5 +99,6 @@ def likely_duplicates(names: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
-    return tuple(re.findall(r"\w+", bare.casefold()))
+    if not name.isascii():
+        name = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
+    return tuple(name.casefold().replace("-", "").replace(".", " ").split())

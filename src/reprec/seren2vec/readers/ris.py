@@ -8,6 +8,7 @@ from typing import Any
 import rispy
 
 from reprec.errors import DataError
+from reprec.seren2vec.readers.bylines import joined
 from reprec.seren2vec.readers.papers import year_in
 from reprec.sources import MAX_LOADED_BYTES, open_text
 from reprec.tables import Rows, Table
@@ -20,7 +21,7 @@ _TAGS = {  # A2, A3 and ED are editors
     "venue": ["T2", "JO", "JF", "JA", "BT"],
     "abstract": ["AB", "N2"],
 }
-_TAGGED = re.compile(r"^[ \ufeff]*([A-Z][A-Z0-9]) {1,3}-(?: |$)")
+_TAGGED = re.compile(r"^[ \ufeff]*([A-Z][A-Z0-9])[ \xa0]{1,3}[-–—](?:[ \xa0]|$)")
 
 
 def read_ris(path: Path) -> Table:
@@ -50,7 +51,7 @@ def read_ris(path: Path) -> Table:
                     table.skip(number + 1, "references without their opening TY line")
                 start = number if line.startswith("TY") else None
 
-    table.fill(rows(), list(_TAGS), object)
+    table.fill(rows(), list(_TAGS))
     if table.frame.empty:
         raise DataError(f"{path} has no RIS reference, from a `TY  -` line to an `ER  -` line.")
     table.count_read("references")
@@ -59,4 +60,4 @@ def read_ris(path: Path) -> Table:
 
 def _row(reference: dict[str, Any]) -> list[Any]:
     row = {k: next(filter(None, map(reference.get, tags)), "") for k, tags in _TAGS.items()}
-    return list((row | {"authors": row["authors"] or [], "year": year_in(row["year"])}).values())
+    return list((row | {"authors": joined(row["authors"]), "year": year_in(row["year"])}).values())
