@@ -11,6 +11,7 @@ from .data import Interactions as Interactions
 from .metrics import evaluate as evaluate
 from .model import LRPNCF as LRPNCF
 from .model import PNCF as PNCF
+from .ranker.model import RepoRanker as RepoRanker
 from .recommender import Recommender as Recommender
 from .simulation import simulate as simulate
 from .split import Split as Split

@@ -56,29 +56,9 @@ class FactorModel(Recommender[E]):
 
         `after_epoch` is called with the model as it stands after each epoch.
         """
-        self._check(data)
-        task = None if validation is None else Task(data, validation, seed=self.settings.seed)
-        trainer, history = self.trainer(data, **inputs), []
-        self._start(data)
-        best, kept = -math.inf, {}
-        for epoch in progress(type(self).__name__, range(1, self.settings.epochs + 1)):
-            loss, merit = trainer.epoch(epoch), math.nan
-            if not math.isfinite(loss):
-                self._forget()
-                raise DivergedError(
-                    f"{self!r} diverged: the loss is {loss} in epoch {epoch}. Lower learning_rate."
-                )
-            if task or after_epoch or epoch == self.settings.epochs:
-                learned = {**trainer.learned(), "epoch_": epoch}
-                self._adopt(learned)
-                merit = task.mean(task.sampled(self)) if task else merit
-                if not task or merit > best:
-                    best, kept = merit, learned
-            history.append((epoch, loss, merit))
-            if after_epoch:
-                after_epoch(self)
-        self._adopt(kept)
-        self.history_ = pd.DataFrame(history, columns=["epoch", "loss", "validation"])
+        with self._fitting(data):
+            task = None if validation is None else Task(data, validation, seed=self.settings.seed)
+            self._train(self.trainer(data, **inputs), task, after_epoch)
         return self
 
     def score_rows(self, users: Rows) -> Scores:
@@ -95,6 +75,26 @@ class FactorModel(Recommender[E]):
     @cached_property
     def _norms(self) -> Scores:
         return np.linalg.norm(self.repo_vectors_, axis=1).clip(1e-15)
+
+    def _train(self, trainer: Trainer, task: Task | None, after_epoch: Callable | None) -> None:
+        best, kept, history = -math.inf, {}, []
+        for epoch in progress(type(self).__name__, range(1, self.settings.epochs + 1)):
+            loss, merit = trainer.epoch(epoch), math.nan
+            if not math.isfinite(loss):
+                raise DivergedError(
+                    f"{self!r} diverged: the loss is {loss} in epoch {epoch}. Lower learning_rate."
+                )
+            if task or after_epoch or epoch == self.settings.epochs:
+                learned = {**trainer.learned(), "epoch_": epoch}
+                self._adopt(learned)
+                merit = task.mean(task.sampled(self)) if task else merit
+                if not task or merit > best:
+                    best, kept = merit, learned
+            history.append((epoch, loss, merit))
+            if after_epoch:
+                after_epoch(self)
+        self._adopt(kept)
+        self.history_ = pd.DataFrame(history, columns=["epoch", "loss", "validation"])
 
     def _adopt(self, learned: dict[str, Any]) -> None:
         vars(self).pop("_norms", None)

@@ -1,7 +1,8 @@
 """What every repository recommender does with its scores: lists, newcomers, reasons, neighbours."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -42,8 +43,8 @@ class Recommender(Model[S]):
 
     def fit(self, data: Interactions, validation: Interactions | None = None) -> Self:
         """Learn from all of `data`. A model with epochs keeps the best one on `validation`."""
-        self._start(data)
-        self._fit(data)
+        with self._fitting(data):
+            self._fit(data)
         return self
 
     def score(self, users: Ids, repos: Ids) -> Scores:
@@ -200,14 +201,9 @@ class Recommender(Model[S]):
     def _fit(self, data: Interactions) -> None:
         raise NotImplementedError
 
-    def _start(self, data: Interactions) -> None:
+    @contextmanager
+    def _fitting(self, data: Interactions) -> Iterator[None]:
         """Forget any earlier fit, and keep what every model needs of `data`."""
-        self._check(data)
-        self._forget()
-        self.users_, self.repos_, self.languages_ = data.users, data.repos, data.languages
-        self.seen_, self.repo_languages_ = data.matrix, data.repo_languages
-
-    def _check(self, data: Interactions) -> None:
         if not isinstance(data, Interactions):
             raise DataError(
                 f"fit takes Interactions, not a {type(data).__name__}. "
@@ -219,11 +215,10 @@ class Recommender(Model[S]):
                 f"{data!r} is too small to learn from: it takes at least two repositories, "
                 "and two users who have one in common."
             )
-
-    def _forget(self) -> None:
-        for name in list(vars(self)):
-            if name.endswith("_") or isinstance(getattr(type(self), name, None), cached_property):
-                delattr(self, name)
+        with self._refitting():
+            self.users_, self.repos_, self.languages_ = data.users, data.repos, data.languages
+            self.seen_, self.repo_languages_ = data.matrix, data.repo_languages
+            yield
 
     def _barred(self, exclude: Ids, language: Ids | None) -> Rows:
         excluded = self.repos_.find(exclude)  # an unknown one could not be recommended anyway

@@ -50,11 +50,13 @@ def test_ease_is_a_ridge_regression_on_the_other_repositories(stars, monkeypatch
 
 
 def test_ease_past_its_limit_is_close_and_says_so(stars):
-    exact, rough = EASE(l2=100).fit(stars), EASE(l2=100, exact_limit=80).fit(stars)
-    unseen = stars.matrix.toarray() == 0
-    error = np.linalg.norm((everything(rough) - everything(exact))[unseen])
-    assert not rough.exact_ and rough.precision_.shape == (80, 80)
-    assert error < 0.1 * np.linalg.norm(everything(exact)[unseen])
+    unseen, errors = stars.matrix.toarray() == 0, []
+    exact = everything(EASE(l2=100).fit(stars))[unseen]
+    for limit in 40, 80, 160:
+        rough = EASE(l2=100, exact_limit=limit).fit(stars)
+        assert not rough.exact_ and rough.precision_.shape == (limit, limit)
+        errors.append(np.linalg.norm(everything(rough)[unseen] - exact) / np.linalg.norm(exact))
+    assert 0.25 > errors[0] > errors[1] > errors[2] and errors[2] < 0.05
 
 
 def test_ials_reaches_the_weighted_least_squares_solution(stars):

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from reprec.config import Config, check_methods
+from reprec.datasets import Source
 from reprec.errors import did_you_mean
 from reprec.lrpncf.ranker_settings import RepoRankerSettings
 from reprec.lrpncf.settings import MODELS, Count, Dim
@@ -36,26 +37,13 @@ class Slice(Seeded):
     random_users: bool = False
 
 
-class Data(Settings):
-    """A named data set, or the user's own `paths`, which win."""
+class Data(Source):
+    """Where the stars and their languages come from, and which of them to keep."""
 
     name: Literal["github"] | None = None
     stand_in: StandIn | None = None
-    paths: list[str] = Field(default_factory=list)
     languages: str | None = None
-    columns: dict[str, str] = Field(default_factory=dict)
     slice: Slice | None = None
-
-    @field_validator("paths", mode="before")
-    @classmethod
-    def _one_or_many(cls, paths: Any) -> Any:
-        return [paths] if isinstance(paths, str) else paths
-
-    @model_validator(mode="after")
-    def _has_a_source(self) -> Self:
-        if not self.paths and self.name is None:
-            raise ValueError("give `paths:` to your own files, or `name: github`.")
-        return self
 
 
 class HoldOut(Seeded):

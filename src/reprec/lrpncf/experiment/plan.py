@@ -18,7 +18,7 @@ from reprec.lrpncf.split import Split
 
 _SEEDLESS = ("PopN", "Trending", "ItemKNN", "EASE")
 _SWEPT = (*PAPER_METHODS[:-1], "PNCF")
-_TORCH_COST = {"GMF": 1, "LRPNCF": 2, "PNCF": 2, "NeuMF": 3, "RepoRanker": 10}
+_COST = {"GMF": 1, "LRPNCF": 2, "PNCF": 2, "NeuMF": 3, "RepoRanker": 10}
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,11 @@ class Arm:
     def job(self, function: Callable[..., Any], changes: dict[str, Any], *options: Any) -> Job:
         """`function` on this arm's split and model, with `changes` to its settings."""
         settings = self.settings | changes
-        code = [model_class("lrpncf", self.model).__module__]
-        if self.model in _TORCH_COST or self.model not in (*_SEEDLESS, "IALS", "BPRMF", "LRMF"):
-            code.append("reprec.lrpncf.training")  # models import it on first need
-        cost = _TORCH_COST.get(self.model, 0.3) * (3 + settings.get("dim", 8)) ** 0.7
+        code = (model_class("lrpncf", self.model).__module__,)
+        cost = _COST.get(self.model, 0.3) * (3 + settings.get("dim", 8)) ** 0.7
         label = " ".join([*self.key, *(f"{name}={value}" for name, value in changes.items())])
         arguments = self.split, self.model, settings, *options, self.hold_out.negatives
-        return Job(label, function, arguments, tuple(code), cost)
+        return Job(label, function, arguments, code, cost)
 
 
 def plan(config: ExperimentConfig, data: Interactions) -> list[Arm]:
