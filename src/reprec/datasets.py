@@ -2,10 +2,33 @@
 
 import os
 from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
 
 from reprec.errors import DataError
+from reprec.settings import Settings
 
 FILES = {"github": ("stars.csv.gz", "languages.csv"), "dblp": ("papers.csv.gz",)}
+
+
+class Source(Settings):
+    """A config's `data`: a named data set, or the user's own `paths`, which win."""
+
+    name: str | None = None
+    paths: list[str] = Field(default_factory=list)
+    columns: dict[str, str] = Field(default_factory=dict)
+
+    @field_validator("paths", mode="before")
+    @classmethod
+    def _one_or_many(cls, paths: Any) -> Any:
+        return [paths] if isinstance(paths, str) else paths
+
+    @model_validator(mode="after")
+    def _has_a_source(self) -> Self:
+        if not self.paths and self.name is None:
+            raise ValueError("give `paths:` to your own files, or the `name:` of a data set.")
+        return self
 
 
 def data_folder(name: str) -> Path:

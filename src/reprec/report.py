@@ -62,8 +62,13 @@ class RunFolder:
 
     def _csv(self, name: str) -> pd.DataFrame:
         text = ["experiment", "method", "setting", "protocol", "metric", "claim", "verdict"]
-        frame = pd.read_csv(self.path / f"{name}.csv", converters=dict.fromkeys(text, str))
-        return unescaped(frame)
+        frame = pd.read_csv(
+            self.path / f"{name}.csv",
+            dtype=dict.fromkeys(text, "str"),
+            keep_default_na=False,
+            na_values=[""],
+        )
+        return unescaped(frame.fillna(dict.fromkeys(text, "")))
 
     def table(self, name: str) -> pd.DataFrame | None:
         """A supporting table, or None when this run has none of that name."""
@@ -130,7 +135,8 @@ def _cell(value: Any) -> str:
 def _save(plot: Plot, folder: Path, mark: str) -> str:
     """Write the figure's files, and return the PNG in base 64."""
     if mark:
-        plot.figure.suptitle(mark, color="#b3261e", fontsize=9, fontweight="bold")
+        title = f"{mark}  {plot.figure.get_suptitle()}".strip()
+        plot.figure.suptitle(title, color="#b3261e", fontsize=9, fontweight="bold")
     folder.mkdir(exist_ok=True)
     plot.figure.savefig(folder / f"{plot.name}.pdf", dpi=200)
     plot.figure.savefig(folder / f"{plot.name}.png", dpi=160)

@@ -45,17 +45,19 @@ class Areas:
 
 def labelled_areas(corpus: Corpus) -> Areas:
     """An author belongs to the `area` of each of their papers."""
-    names, papers = _papers_by_area(corpus)
+    names, papers = papers_by_area(corpus)
     return Areas(names, papers.sign().astype(np.float32).sorted_indices())
 
 
-def infer_areas(corpus: Corpus, topics: "Topics", threshold: float) -> tuple[Areas, float]:
+def infer_areas(
+    corpus: Corpus, topics: "Topics", threshold: float
+) -> tuple[Areas, NDArray[np.bool_]]:
     """The areas whose mean topic mix has a cosine above `threshold` with an author's own.
 
-    An author with words but no such area takes the nearest; the share of those is returned too.
+    An author with words but no such area takes the nearest; who did is returned too.
     Without area labels, each topic is an area.
     """
-    names, papers = _papers_by_area(corpus)
+    names, papers = papers_by_area(corpus)
     if len(names) > MAX_AREAS:
         raise DataError(
             f"The area column has {len(names):,} distinct values, over the limit of {MAX_AREAS:,}. "
@@ -66,20 +68,23 @@ def infer_areas(corpus: Corpus, topics: "Topics", threshold: float) -> tuple[Are
     else:
         labels = [f"topic {k}: {' '.join(words[:3])}" for k, words in enumerate(topics.words, 1)]
         names, centres = Vocabulary(labels, "area"), np.eye(len(labels))
-    parts, without = [], 0
+    parts, without = [], np.zeros(len(topics.mix), bool)
     for part in blocks(len(topics.mix), len(names)):
         cosine = unit_rows(topics.mix[part]) @ centres.T
         member = cosine > threshold
-        lacking = np.flatnonzero(~member.any(axis=1) & cosine.any(axis=1))
+        without[part] = ~member.any(axis=1) & cosine.any(axis=1)
+        lacking = np.flatnonzero(without[part])
         member[lacking, cosine[lacking].argmax(axis=1)] = True
         parts.append(sparse.csr_array(member, dtype=np.float32))
-        without += len(lacking)
-    return Areas(names, sparse.vstack(parts, format="csr")), without / len(topics.mix)
+    return Areas(names, sparse.vstack(parts, format="csr")), without
 
 
-def agreement(inferred: Areas, labelled: Areas) -> float:
-    """The mean Jaccard overlap of the two sets of areas, over authors with a labelled area."""
-    both = (inferred.member * labelled.member).sum(axis=1)
+def agreement(inferred: Areas, without: NDArray[np.bool_], labelled: Areas) -> float:
+    """The mean Jaccard overlap of the two sets of areas, over authors with a labelled area.
+
+    It judges the paper's threshold rule, so an author left `without` an area by that scores 0.
+    """
+    both = (inferred.member * labelled.member).sum(axis=1) * ~without
     either = inferred.member.sum(axis=1) + labelled.member.sum(axis=1) - both
     known = np.diff(labelled.member.indptr) > 0
     return float(np.mean(both[known] / either[known]))
@@ -91,7 +96,7 @@ def unit_rows(matrix: np.ndarray) -> np.ndarray:
     return matrix / np.where(lengths > 0, lengths, 1)[:, None]
 
 
-def _papers_by_area(corpus: Corpus) -> tuple[Vocabulary, sparse.csr_array]:
+def papers_by_area(corpus: Corpus) -> tuple[Vocabulary, sparse.csr_array]:
     """The labels, and authors × labels: the number of papers."""
     labelled = np.flatnonzero(corpus.papers["area"] != "")
     columns, names = pd.factorize(corpus.papers["area"].iloc[labelled], sort=True)

@@ -54,6 +54,11 @@ class Graph:
         return np.flatnonzero(self.degree)
 
     @cached_property
+    def in_largest(self) -> NDArray[np.bool_]:
+        """On nodes: whether it is in the largest component."""
+        return self.component == np.bincount(self.component).argmax()
+
+    @cached_property
     def source(self) -> NDArray[np.int32]:
         """On edges: i of (i, j)."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.degree)

@@ -86,7 +86,7 @@ class Recommender(Model[S]):
         frames = []
         for part in list(blocks(len(rows), len(self.authors_))) or [slice(0)]:
             own = rows[part]
-            scores = self.score_rows(own)
+            scores = self._score_members(own, barred)
             scores[np.arange(len(own)), own] = scores[:, barred] = -np.inf
             if not include_known:
                 scores[self.graph_.ties[own].nonzero()] = -np.inf
@@ -112,16 +112,25 @@ class Recommender(Model[S]):
         known, titles = np.unique(self.authors_.rows(coauthors)), as_ids(titles)
         if not (len(known) or titles):
             raise ConfigError("Describe the newcomer: give coauthors or titles.")
-        scores = self._score_newcomer(known, titles)[None]
-        scores[:, known] = scores[:, self._barred(exclude, area)] = -np.inf
+        barred = self._barred(exclude, area)
+        scores = self._score_newcomer(known, titles, barred)[None]
+        scores[:, known] = scores[:, barred] = -np.inf
         lines, frame = top_frame(scores, n, self.authors_, "author")
         return self._explained(frame, lines, [known.tolist()], titles) if why else frame
 
-    def similar(self, author: Ids, n: int = 10) -> pd.DataFrame:
+    def similar(
+        self, author: Ids, n: int = 10, *, exclude: Ids = (), area: Ids | None = None
+    ) -> pd.DataFrame:
         """The authors closest to `author`, co-authors included."""
-        return self.recommend(author, n, include_known=True)
+        return self.recommend(author, n, include_known=True, exclude=exclude, area=area)
 
-    def _score_newcomer(self, coauthors: NDArray[np.int64], titles: list[str]) -> Scores:
+    def _score_members(self, rows: NDArray[np.int64], barred: NDArray[np.int64]) -> Scores:
+        """A model that makes a shortlist needs to know `barred` before it does."""
+        return self.score_rows(rows)
+
+    def _score_newcomer(
+        self, coauthors: NDArray[np.int64], titles: list[str], barred: NDArray[np.int64]
+    ) -> Scores:
         """The mean of the co-authors' own scores."""
         if titles:
             raise ConfigError(

@@ -85,7 +85,7 @@ def _pushed(
     from_neighbours: bool,
     threads: int,
 ) -> NDArray[np.float64]:
-    """On the `wanted` edges (i, j): j's score ÷ sⱼ, in a walk from i or from each of its neighbours."""
+    """On `wanted` edges (i, j): j's score ÷ sⱼ, in a walk from i or from each neighbour of i."""
     strength = graph.row_sums(graph.ties.data)
     shares = (1 - restart) * graph.ties.data / strength[graph.target]
     symmetric, sources = np.zeros(graph.ties.nnz), np.unique(graph.source[wanted])

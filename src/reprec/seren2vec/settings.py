@@ -28,7 +28,7 @@ class RWRSettings(GraphSettings):
 class MeasureSettings(RWRSettings):
     """What relevance, unexpectedness and value are measured with."""
 
-    topics: int = Field(10, ge=1, le=1000)
+    topics: int = Field(5, ge=1, le=1000)
     """LDA topics."""
     topic_prior: float = Field(0.1, gt=0)
     """LDA's α: small values give each author few topics."""
@@ -111,6 +111,24 @@ class ExpectedSettings(MeasureSettings):
     """Not the models' default, so that no model shares the evaluator's topics by accident."""
 
 
+Signal = Literal["walks", "shared co-authors", "topics", "venues", "activity", "position", "tie"]
+
+
+class RankerSettings(GraphSettings):
+    """A shortlist from the graph and from topics, ranked by weights learned on earlier years."""
+
+    serendipity: float = Field(0, ge=0, le=1)
+    """0 ranks by the chance of working together; more gives up chance for distance."""
+    candidates: int = Field(150, ge=1, le=10_000)
+    """New people on each shortlist, and so the longest list."""
+    half_life: float = Field(1, ge=0.25)
+    """The years after which a paper counts half."""
+    examples: int = Field(6000, ge=1, le=100_000)
+    """The most authors to learn from at each cut."""
+    without: list[Signal] = Field([])
+    """Signals to leave out of the ranking, for an ablation."""
+
+
 MODELS: dict[str, type[Settings]] = {
     "Seren2vec": Seren2vecSettings,
     "DeepWalk": EmbeddingSettings,
@@ -121,4 +139,5 @@ MODELS: dict[str, type[Settings]] = {
     "KFN": KFNSettings,
     "AdamicAdar": GraphSettings,
     "FrequentCoauthors": ExpectedSettings,
+    "CollaboratorRanker": RankerSettings,
 }

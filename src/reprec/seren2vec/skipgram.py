@@ -139,7 +139,7 @@ def _by_gensim(walks: Walks, settings: EmbeddingSettings) -> NDArray[np.float32]
 
 
 def gensim_options(settings: EmbeddingSettings) -> dict[str, float]:
-    """The same model in gensim, whose defaults are CBOW, negative sampling and a pruned vocabulary."""
+    """The same model in gensim, whose defaults are CBOW, negative sampling and pruning."""
     return {
         "vector_size": settings.dim,
         "window": settings.window,

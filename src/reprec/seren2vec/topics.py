@@ -11,6 +11,7 @@ from reprec.progress import progress
 from reprec.seren2vec.corpus import Corpus
 from reprec.storage import storable
 
+WORD = r"\b[^\W\d]\w+"
 _TOP_WORDS = 10
 _MAX_WORDS = 100_000
 
@@ -31,7 +32,7 @@ def word_counts(corpus: Corpus) -> tuple[sparse.csr_array, NDArray[np.object_]]:
     from sklearn.feature_extraction.text import CountVectorizer
 
     counter = CountVectorizer(
-        stop_words="english", min_df=2, max_features=_MAX_WORDS, token_pattern=r"\b[^\W\d]\w+"
+        stop_words="english", min_df=2, max_features=_MAX_WORDS, token_pattern=WORD
     )
     try:
         counts = counter.fit_transform(corpus.papers["title"] + " " + corpus.papers["abstract"])

@@ -29,8 +29,8 @@ class Measures:
     betweenness_sources: int | None
     """The size of the sample that betweenness was estimated from; None if it is exact."""
     areas: Areas
-    without_area: float
-    """The share of authors who passed the threshold for no area, and took the nearest."""
+    without_area: NDArray[np.bool_]
+    """The authors who passed the threshold for no area, and took the nearest."""
     topic_mix: NDArray[np.float32]
     topic_words: list[list[str]]
 

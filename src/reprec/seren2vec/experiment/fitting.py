@@ -1,0 +1,37 @@
+"""The job that fits one method and lists its recommendations. It never sees the test years."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reprec.config import model_class
+from reprec.seren2vec.corpus import Corpus
+from reprec.seren2vec.graph import Graph
+from reprec.seren2vec.lists import top_lists
+from reprec.seren2vec.weights import Measures
+
+MAPPED_AUTHORS = 3000
+
+
+def fit_and_list(
+    model: str,
+    settings: dict[str, Any],
+    train: Corpus,
+    measures: Measures | None,
+    graph: Graph,
+    targets: NDArray[np.int64],
+    n: int,
+) -> dict[str, Any]:
+    """The `all` and `new` lists; and, of an embedding, the `vectors` of `mapped_authors`."""
+    fitted = model_class("seren2vec", model)(**settings)
+    fitted.fit(*([train] if measures is None else [train, measures]))
+    result: dict[str, Any] = top_lists(fitted, train.authors, graph, targets, n)
+    if measures is not None and hasattr(fitted, "vectors_"):
+        result["vectors"] = fitted.vectors_[mapped_authors(graph)]
+    return result
+
+
+def mapped_authors(graph: Graph) -> NDArray[np.int64]:
+    """A fixed sample of the largest component."""
+    return np.random.default_rng(0).permutation(np.flatnonzero(graph.in_largest))[:MAPPED_AUTHORS]

@@ -1,0 +1,238 @@
+"""The sections of the Seren2vec report, from a run's tables alone."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from reprec.report import Plot, RunFolder, Section, Table, with_intervals
+from reprec.seren2vec.experiment import plots
+
+TITLE = "Seren2vec: a serendipity-biased DeepWalk for collaborator recommendation"
+_PROTOCOLS = {
+    "all": "every target; co-authors are candidates",
+    "new": "every target; only people who are not yet co-authors",
+    "paper": "100 random targets, so intervals are the spread over many draws",
+}
+_FIGURE_6 = ["Seren2vec", "TANGENT", "KFN"]
+_SENSITIVITY = ["walk_length", "walks", "dim", "window"]
+Part = str | Table | Plot
+
+
+def sections(run: RunFolder) -> list[Section]:
+    """Each section that this run has the tables for."""
+    page = _Page(run)
+    found = {
+        "Claims": page.claims(),
+        "Methods": page.methods(),
+        "Sweeps": page.sweeps(),
+        "How firm the figures are": page.firmness(),
+        "The method at work": page.portrait(),
+    }
+    return [Section(title, made) for title, parts in found.items() if (made := list(parts))]
+
+
+class _Page:
+    def __init__(self, run: RunFolder) -> None:
+        self.run, self.config, self.k = run, run.config, run.config["lengths"][0]
+        self.order = list(run.config["methods"])
+        arms = run.table("arms")
+        assert arms is not None
+        names = arms.drop(columns="experiment").drop_duplicates()
+        self.rows = run.results.merge(names, on=["method", "setting"])
+        first, last = self.config["train"]
+        targets = f"{self.config['targets']:,} fixed" if self.config["targets"] else "all"
+        walks = self.config["defaults"].get("walks")
+        self.scope = f"Trained on {first}-{last}; {targets} targets" + (
+            f"; {walks} walks a node." if walks else "."
+        )
+
+    def select(self, experiment: str, protocol: str = "all", k: int | None = None) -> pd.DataFrame:
+        rows = self.rows[
+            (self.rows["experiment"] == experiment) & (self.rows["protocol"] == protocol)
+        ]
+        return rows if k is None else rows[rows["k"] == k]
+
+    def table(self, experiment: str, protocol: str, caption: str, folded: bool = False) -> Table:
+        rows = self.select(experiment, protocol, self.k)
+        index = ["label", "point"] if rows["point"].any() else ["label"]
+        wide = with_intervals(rows, index, "metric", 4).rename(columns={"label": "method"})
+        return Table(f"{caption} N = {self.k}; means with 95% intervals.", wide, folded)
+
+    def claims(self) -> Iterator[Part]:
+        claims, keys = self.run.claims, ["claim", "setting"]
+        if claims.empty:
+            return
+        yield (
+            "Verdicts are for the method as printed, under the all protocol. The figure is the "
+            "claim's margin: the smallest lead that it asserts, or a relative spread. A claim is "
+            "reproduced when its 95% paired interval, adjusted for the number of claims, lies on "
+            "the claimed side; not reproduced when it lies on the other; otherwise inconclusive."
+        )
+        yield (
+            "A verdict speaks of this data, which is not the paper's own. The paper names five "
+            "areas and no venues; the published runs use our choice of venues, and their rows for "
+            "2016-2017 miss about a quarter of the papers. The paper's baselines are reconstructed."
+        )
+        table = claims[claims["protocol"] == "all"].drop(columns="protocol")
+        for protocol in ("paper", "new"):
+            other = claims.loc[claims["protocol"] == protocol, [*keys, "verdict"]]
+            table = table.merge(
+                other.rename(columns={"verdict": f"verdict ({protocol})"}), "left", keys
+            )
+        counts = ", ".join(
+            f"{count} {name}" for name, count in table["verdict"].value_counts().items()
+        )
+        yield Table(f"The paper's claims ({counts}). {self.scope}", table)
+
+    def methods(self) -> Iterator[Part]:
+        for protocol, meaning in _PROTOCOLS.items():
+            caption = f"Protocol {protocol}: {meaning}."
+            yield self.table("main", protocol, caption, folded=protocol == "paper")
+            if len(self.config["lengths"]) > 1 and not self.config["sweeps"]:
+                figure = plots.against_length(self.select("main", protocol), "label", self.order)
+                name = "figure-4" if protocol == "all" else f"figure-4-{protocol}"
+                yield Plot(
+                    name, f"Figure 4: methods by list length. {caption} {self.scope}", figure
+                )
+        for protocol in _PROTOCOLS if set(_FIGURE_6) <= set(self.order) else ():
+            rows = self.select("main", protocol, self.k)
+            figure = plots.side_by_side(rows[rows["label"].isin(_FIGURE_6)], self.order)
+            name = "figure-6" if protocol == "all" else f"figure-6-{protocol}"
+            yield Plot(
+                name,
+                f"Figure 6: against TANGENT and KFN at N = {self.k}, protocol {protocol}.",
+                figure,
+            )
+
+    def sweeps(self) -> Iterator[Part]:
+        names, gains = list(self.config["sweeps"]), self.run.table("gains")
+        if gains is None:
+            return
+        if steady := [
+            name
+            for name in names
+            if [name] == list(self.config["sweeps"][name]["grid"]) and name in _SENSITIVITY
+        ]:
+            rows = pd.concat([self.select(name, k=self.k) for name in steady])
+            figure = self.stamped(plots.sensitivity(rows, self.order))
+            yield Plot(
+                "figure-5",
+                f"Figure 5: one setting at a time, at N = {self.k}. {self.scope}",
+                figure,
+            )
+        for place, name in enumerate(names, 1):
+            rows = self.select(name)
+            if name == "mix" and len(self.config["lengths"]) > 1:
+                rows = rows[rows["label"] == rows["label"].iloc[0]]
+                rows = rows.assign(
+                    point=rows["point"].replace(
+                        {"alpha": "α", "beta": "β", "gamma": "γ"}, regex=True
+                    )
+                )
+                figure = self.stamped(
+                    plots.against_length(rows, "point", list(rows["point"].unique()))
+                )
+                yield Plot(
+                    "figure-3",
+                    f"Figure 3: mixes of α, β and γ by list length. {self.scope}",
+                    figure,
+                )
+            own = gains[
+                (gains["experiment"] == name)
+                & gains["metric"].isin(["precision", "value", "serendipity"])
+            ]
+            if name not in steady and len(own):
+                caption = f"{name}: paired change from the unchanged method, at N = {self.k}."
+                yield Plot(
+                    f"sweep-{place}",
+                    f"{caption} {self.scope}",
+                    self.stamped(plots.differences(own, self.order)),
+                )
+            for protocol in ("all", "new") if len(rows) else ():
+                yield self.table(
+                    name, protocol, f"{name}, protocol {protocol}.", folded=protocol == "new"
+                )
+
+    def stamped(self, figure: Figure) -> Figure:
+        """A sweep is cheaper than the paper's settings, and its figure says so wherever it goes."""
+        figure.suptitle(self.scope, fontsize=8, color="#555555")
+        return figure
+
+    def firmness(self) -> Iterator[Part]:
+        if (orders := self.run.table("order_changes")) is not None:
+            yield Table(
+                "The share of 1,000 draws of 100 targets, as the paper used, that strictly reverse "
+                f"any two methods, or put another method first (N = {self.k}).",
+                orders,
+            )
+        if (spread := self.run.table("evaluator_spread")) is not None:
+            wide = spread.pivot(index="method", columns="metric", values=["min", "max"])
+            wide = (
+                wide.swaplevel(axis=1)
+                .sort_index(axis=1, level=0, sort_remaining=False)
+                .loc[self.order]
+            )
+            wide.columns = [" ".join(pair) for pair in wide.columns]
+            seeds = self.config["evaluator_seeds"]
+            yield Table(
+                f"The range over {seeds} seeds of the evaluator's topics (N = {self.k}).",
+                wide.reset_index(),
+            )
+        for name in self.rows["experiment"].unique():
+            if name not in ("main", *self.config["sweeps"]):
+                for protocol in ("all", "new"):
+                    yield self.table(
+                        name, protocol, f"{name}, protocol {protocol}.", folded=protocol == "new"
+                    )
+
+    def portrait(self) -> Iterator[Part]:
+        table = self.run.table
+        if (search := table("topic_search")) is not None:
+            yield Table(
+                "LDA settings by agreement (mean Jaccard) of inferred and labelled areas.", search
+            )
+        if (topics := table("topics")) is not None:
+            yield Table("The topics that LDA finds in the training papers.", topics)
+        if (areas := table("areas")) is not None:
+            overlap, without = areas.pop("agreement").iloc[0], areas.pop("without an area").iloc[0]
+            match = (
+                ""
+                if pd.isna(overlap)
+                else f" Mean Jaccard overlap with the labelled areas: {overlap:.3f}."
+            )
+            yield Table(
+                f"Authors in each area.{match} {without:.1%} passed the threshold for none, "
+                "and took the nearest.",
+                areas,
+            )
+        if (bins := table("scores")) is not None:
+            caption = (
+                f"RS, US and VS before scaling, and the weight that {self.order[0]} makes of them."
+            )
+            yield Plot("scores", caption, plots.distributions(bins))
+        if (points := table("map")) is not None:
+            caption = (
+                f"{len(points):,} authors of the largest component, by t-SNE of their vectors, "
+                "coloured by main area."
+            )
+            yield Plot("map", caption, plots.author_map(points))
+        if (people := table("neighbourhood")) is not None:
+            caption = (
+                "One neighbourhood. A spoke's width is the chance of that step; # is the rank "
+                "with co-authors included."
+            )
+            yield Plot("neighbourhood", caption, plots.neighbourhood(people))
+            shown = (
+                people.set_index("author")
+                .drop(columns=["target", "ties"])
+                .sort_values("step", ascending=False)
+            )
+            shown["value"] = shown["value"].map("{:.1e}".format, na_action="ignore")
+            shown[["papers", "later"]] = shown[["papers", "later"]].map(
+                "{:g}".format, na_action="ignore"
+            )
+            yield Table(
+                f"The scores around {people['target'][0]}; later: papers in the test years.",
+                shown.reset_index(),
+            )
