@@ -98,7 +98,7 @@ def seconds(table: Table, name: str) -> pd.Series:
         table.intake.noted["times read as a spreadsheet's day numbers"] += int(times.count())
     for _ in ("milli", "micro", "nano"):
         times = times.mask(times.abs() > 1e11, times / 1000)  # 1e11 seconds is the year 5138
-    dates = cells[~numeric & (cells != "")].str.removesuffix(" UTC")
+    dates = cells[~numeric & cells.str.contains(r"\d")].str.removesuffix(" UTC")
     times = times.fillna(_parse_dates(dates, format="ISO8601"))
     # A cell without a year would be given one.
     spelled = times.isna() & cells.str.contains(r"\d{4}|\d[/.-]\w+[/.-]\d\d")

@@ -1,9 +1,10 @@
 """`reprec inspect`: what was read from users' files, what was merged or dropped, and why."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from reprec.columns import MissingColumnError
+from reprec.columns import MissingColumnError, Schema
 from reprec.errors import ConfigError
 from reprec.intake import Intake
 from reprec.lrpncf.data import Interactions
@@ -23,8 +24,8 @@ def inspect_files(paths: list[Path], columns: dict[str, str], **options: Any) ->
     """Read `paths` as whichever kind of data they hold. `options` are those of the readers."""
     options = {name: value for name, value in options.items() if value is not None}
     bibliography = any(suffix_of(path) in BIBLIOGRAPHIES for path in as_paths(paths))
-    kinds = [
-        (_stars, STARS, set() if bibliography else {"languages"}),
+    kinds: list[tuple[Callable[..., Findings], Schema, set[str]]] = [
+        (_stars, STARS, {"languages"}),
         (_papers, PAPERS, {"aliases", "years"}),
         (_languages, LANGUAGES, set()),
     ]
@@ -65,7 +66,8 @@ def _stars(paths: list[Path], columns: dict[str, str], languages: Path | None = 
     sizes = [0] * 4
     if len(stars):
         data = Interactions.build(stars, written, intake)
-        sizes, intake = [*map(len, (data, data.users, data.repos, data.languages))], data.intake
+        sizes = [len(data), len(data.users), len(data.repos), len(data.languages)]
+        intake = data.intake
     counts = dict(zip(("pairs", "users", "repositories", "languages"), sizes, strict=True))
     return _findings("interactions", counts, intake, columns=list(stars.columns))
 

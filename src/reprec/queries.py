@@ -1,5 +1,6 @@
 """`reprec recommend` and `reprec similar`: the command line's questions to a saved model."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from reprec.errors import ConfigError, DataError
 from reprec.model import load
 from reprec.progress import progress
 from reprec.sources import read_lines, suffix_of
+from reprec.terminal import note
 
 _BATCH = 512
 # The options that only one kind of model takes.
@@ -24,6 +26,7 @@ class Query:
     ) -> None:
         self.model, self.n = load(path), n
         self.of_repos = hasattr(self.model, "repos_")
+        self.items = self.model.repos_ if self.of_repos else self.model.authors_
         self.given = {name: value for name, value in given.items() if value}
         for name in self.given.keys() & (_FOR_AUTHORS if self.of_repos else _FOR_REPOS):
             kind = "repositories" if self.of_repos else "collaborators"
@@ -44,19 +47,25 @@ class Query:
 
     def for_newcomer(self, like: list[str] | None, like_file: Path | None) -> pd.DataFrame:
         """A list for someone outside the data, from their stars or their co-authors."""
-        ids, about = self._listed(like_file) if like_file else ([], [])
-        ids, options = [*(like or ()), *ids], self.filters | self._options("why")
+        listed, written = self._listed(like_file) if like_file else ([], [])
+        known = [name for name in listed if name in self.items]
+        if like_file:
+            note(f"The model knows {len(known):,} of the {len(listed):,} ids in {like_file}.")
+        ids, options = [*(like or ()), *known], {"n": self.n} | self.filters | self._options("why")
         if self.of_repos:
             languages = self.given.get("like_language", ())
-            return self.model.recommend_for(repos=ids, languages=languages, n=self.n, **options)
+            return self.model.recommend_for(repos=ids, languages=languages, **options)
         if "include_known" in self.given:
             raise ConfigError("--include-known goes with --for or --all.")
-        titles = [*self.given.get("like_title", ()), *about]
-        return self.model.recommend_for(coauthors=ids, titles=titles, n=self.n, **options)
+        titles = self.given.get("like_title", [])
+        if written:
+            with suppress(ConfigError):  # most models place a newcomer by co-authors alone
+                return self.model.recommend_for(coauthors=ids, titles=titles + written, **options)
+        return self.model.recommend_for(coauthors=ids, titles=titles, **options)
 
     def similar(self, name: str) -> pd.DataFrame:
         """The repositories or authors most like `name`."""
-        return self.model.similar(name, self.n, **{k: v for k, v in self.filters.items() if v})
+        return self.model.similar(name, self.n, **self.filters)
 
     def _options(self, *names: str) -> dict[str, Any]:
         return {name: self.given[name] for name in names if name in self.given}

@@ -70,7 +70,7 @@ def read_dblp(path: Path, homepages: dict[str, str], unwanted: Filter | None = N
 def _records(path: Path) -> Iterator[tuple[int, str, Record]]:
     for finished in _batches(path):
         # One filtered walk for many records: asking each for its fields takes twice as long.
-        found, record = [], [""] * 5
+        found, record = [], list[Any]([""] * len(_COLUMNS))
         names: list[str] = []
         for element in finished:
             tag = element.tag

@@ -6,6 +6,7 @@ from reprec.cells import SPACE
 from reprec.ids import as_id
 
 _SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
+_COMMA = re.compile(rf",(?! *(?:{_SUFFIX.pattern}) *(?:,|$))")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]*){1,3}|(?:[^\W\d_]\.[ -]*)+")
 _NOBODY = {"others", "et al", "et al.", "anonymous", "[anonymous]", "[no author name available]"}
 _ET_AL = (" et al.", " et al", " and others")
@@ -24,7 +25,7 @@ def plain_name(name: str) -> str:
     if name.endswith(_ET_AL):
         name = next(name.removesuffix(end) for end in _ET_AL if name.endswith(end))
     if "," in name:
-        parts = comma_parts(name)
+        parts = [part for piece in name.split(",") if (part := piece.strip())]
         suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
         parts = [part for part in parts if part not in suffixes]
         name = " ".join([*reversed(parts), *suffixes]) if len(parts) <= 2 else name
@@ -37,8 +38,8 @@ def in_order(name: str) -> str:
 
 
 def comma_parts(text: str) -> list[str]:
-    """What stands between the commas."""
-    return [part for piece in text.split(",") if (part := piece.strip())]
+    """What stands between the commas, but for the comma before a suffix such as Jr."""
+    return [part for piece in _COMMA.split(text) if (part := piece.strip())]
 
 
 def split_at_commas(text: str, commas_part_people: bool) -> list[str] | None:
@@ -47,12 +48,7 @@ def split_at_commas(text: str, commas_part_people: bool) -> list[str] | None:
     >>> split_at_commas("Han, J., Pei, J.", False), split_at_commas("Ada Lo, Jr., Bo Li", True)
     (['Han, J.', 'Pei, J.'], ['Ada Lo, Jr.', 'Bo Li'])
     """
-    parts = list[str]()
-    for part in comma_parts(text):
-        if parts and _SUFFIX.fullmatch(part):
-            parts[-1] += f", {part}"
-        else:
-            parts.append(part)
+    parts = comma_parts(text)
     surnames = len(parts) % 2 == 0 and all(len(part) > 1 for part in parts[::2])
     if surnames and all(map(_INITIALS.fullmatch, parts[1::2])):
         return [", ".join(pair) for pair in zip(parts[::2], parts[1::2], strict=True)]

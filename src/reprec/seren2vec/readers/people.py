@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -15,7 +16,7 @@ from reprec.sources import Paths, as_paths
 from reprec.table_files import read_tables
 from reprec.tables import table_from_frame
 
-Aliases = Paths | Mapping[str, str] | pd.DataFrame | None
+Aliases: TypeAlias = Paths | Mapping[str, str] | pd.DataFrame | None
 _ALIASES = Schema(
     {"alias": "alias, variant, from, old", "name": "name, author, canonical, to, new"},
     required=("alias", "name"),
