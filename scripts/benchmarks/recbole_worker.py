@@ -20,7 +20,7 @@ from recbole.trainer import Trainer
 from recbole.utils import init_seed
 from recbole.utils.case_study import full_sort_topk
 
-USERS_AT_ONCE = 4  # RecBole's fastest among 1, 4, 16 and 64
+USERS_AT_ONCE = 1  # RecBole's fastest among 1, 4, 16 and 64
 
 
 class Peer:

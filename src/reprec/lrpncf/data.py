@@ -44,7 +44,7 @@ class Interactions:
     repo_languages: sparse.csr_array
     """Repositories × languages: 1 where the repository is written in the language."""
     intake: Intake = field(default_factory=Intake, compare=False)
-    held_out: Literal["random", "newest"] | None = None
+    held_out: Literal["random", "newest", "time"] | None = None
     """For the training part of a split: which kind of pair was taken out, to be predicted."""
 
     @classmethod

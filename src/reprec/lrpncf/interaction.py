@@ -1,6 +1,6 @@
 """The interaction layer (§3.3): from a user's and a repository's vector to a logit.
 
-Each module takes two arrays of vectors that broadcast against each other.
+Each module takes two arrays of vectors that broadcast against each other and have three axes.
 """
 
 import copy
@@ -16,7 +16,7 @@ class InnerProduct(nn.Module):
     """Eq. 10."""
 
     def forward(self, users: Tensor, repos: Tensor) -> Tensor:
-        return (users * repos).sum(-1)
+        return _product(users, repos)
 
 
 class WeightedProduct(nn.Module):
@@ -27,7 +27,7 @@ class WeightedProduct(nn.Module):
         self.weight, self.bias = nn.Parameter(torch.ones(width)), nn.Parameter(torch.zeros(()))
 
     def forward(self, users: Tensor, repos: Tensor) -> Tensor:
-        return (users * self.weight * repos).sum(-1) + self.bias
+        return _product(users * self.weight, repos) + self.bias
 
 
 class MLP(nn.Module):
@@ -42,9 +42,12 @@ class MLP(nn.Module):
     def forward(self, users: Tensor, repos: Tensor) -> Tensor:
         # The first layer is a sum over the two sides, so each vector passes it once, not each pair.
         for_users, for_repos = self.first.weight.chunk(2, dim=1)
-        hidden = nn.functional.linear(users, for_users, self.first.bias) + repos @ for_repos.T
-        columns = hidden.relu_().flatten(0, -2).T
-        return (self.output @ through([self.second], columns)).view(hidden.shape[:-1])
+        left, right = nn.functional.linear(users, for_users, self.first.bias), repos @ for_repos.T
+        if _is_grid(users, repos):  # the sum is faster along the repositories than along the units
+            columns = (left.movedim(2, 0).contiguous() + right.movedim(2, 0).contiguous()).relu_()
+        else:
+            columns = (left + right).relu_().movedim(2, 0)
+        return (self.output @ through([self.second], columns.flatten(1))).view(columns.shape[1:])
 
 
 class Fusion(nn.Module):
@@ -84,3 +87,12 @@ def build_interaction(kind: str | nn.Module, width: int) -> nn.Module:
         return Custom(kind)
     sized = {"weighted": WeightedProduct, "mlp": MLP, "fusion": Fusion}
     return InnerProduct() if kind == "inner" else sized[kind](width)
+
+
+def _product(users: Tensor, repos: Tensor) -> Tensor:
+    return users[:, 0] @ repos[0].T if _is_grid(users, repos) else (users * repos).sum(-1)
+
+
+def _is_grid(users: Tensor, repos: Tensor) -> bool:
+    """Whether every user meets every repository."""
+    return users.shape[1] == 1 == repos.shape[0]

@@ -73,7 +73,13 @@ class Recommender(Model[S]):
         for block in list(blocks(len(users), len(self.repos_))) or [slice(0)]:
             rows = users[block]
             scores = self.score_rows(rows) if len(rows) else np.empty((0, len(self.repos_)))
-            owners, frame = self._lists(scores, self.seen_[rows], n, barred, why)
+            owners, frame = self._lists(scores, self.seen_[rows], n, barred)
+            if why:
+                chosen, reasons = self.repos_.rows(frame["repo"]), []
+                for place in np.unique(owners):
+                    history = self.seen_[[rows[place]]].indices
+                    reasons += self.reasons_for(rows[place], history, chosen[owners == place])
+                frame = _with_reasons(frame, reasons)
             frame.insert(0, "user", pd.array(self.users_.names[rows[owners]], dtype="str"))
             frames.append(frame)
         lists = pd.concat(frames, ignore_index=True)
@@ -103,8 +109,13 @@ class Recommender(Model[S]):
                 f"{unknown} and ignored, such as {names[found.argmin()]!r}.", stacklevel=2
             )
         scores = self.score_newcomer(history, liked)[None]
-        barred = self._barred(exclude, language)
-        return self._lists(scores, self.as_history(history), n, barred, why)[1]
+        frame = self._lists(scores, self.as_history(history), n, self._barred(exclude, language))[1]
+        if why:
+            chosen = self.repos_.rows(frame["repo"])
+            frame = _with_reasons(
+                frame, self.reasons_for(-1, history, chosen) if len(frame) else []
+            )
+        return frame
 
     def similar(
         self, repo: str, n: int = 10, *, exclude: Ids = (), language: Ids | None = None
@@ -153,6 +164,10 @@ class Recommender(Model[S]):
     def contributions(self, history: Rows, repos: Rows) -> Scores | None:
         """What each starred repository adds to each score, where a score is such a sum."""
         return None
+
+    def reasons_for(self, user: int, history: Rows, repos: Rows) -> list[Reason]:
+        """`reasons`, for a model that needs the user: -1 is a newcomer, newest star first."""
+        return self.reasons(history, repos)
 
     def reasons(self, history: Rows, repos: Rows) -> list[Reason]:
         """Why each of `repos` suits someone who starred `history`."""
@@ -229,19 +244,15 @@ class Recommender(Model[S]):
         return np.flatnonzero(barred)
 
     def _lists(
-        self, scores: Scores, histories: sparse.csr_array, n: int, barred: Rows, why: bool = False
+        self, scores: Scores, histories: sparse.csr_array, n: int, barred: Rows
     ) -> tuple[Rows, pd.DataFrame]:
         scores[histories.nonzero()] = -np.inf
         scores[:, barred] = -np.inf
-        owners, frame = top_frame(scores, list_length(n), self.repos_, "repo")
-        if why:
-            chosen, reasons = self.repos_.rows(frame["repo"]), []
-            for owner in np.unique(owners):
-                reasons += self.reasons(histories[[owner]].indices, chosen[owners == owner])
-            frame = frame.join(
-                pd.DataFrame(reasons, columns=["reason", "reason_kind"], dtype="str")
-            )
-        return owners, frame
+        return top_frame(scores, list_length(n), self.repos_, "repo")
+
+
+def _with_reasons(frame: pd.DataFrame, reasons: list[Reason]) -> pd.DataFrame:
+    return frame.join(pd.DataFrame(reasons, columns=["reason", "reason_kind"], dtype="str"))
 
 
 def pick_scores(

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from reprec.lrpncf.ranker_settings import RepoRankerSettings
 from reprec.settings import Seeded, Settings
 
 Dim = Annotated[int, Field(ge=1, le=1024)]
@@ -51,6 +52,8 @@ class IALSSettings(EpochSettings):
     l2: Positive = 60.0
     confidence: float = Field(8.0, ge=1)
     """The weight of a star, against 1 for every other cell."""
+    threads: int | None = Field(None, ge=1, le=256)
+    """The default is the machine's cores, up to 8. Any number gives the same model."""
 
 
 class BPRMFSettings(EpochSettings):
@@ -126,4 +129,5 @@ MODELS: dict[str, type[Settings]] = {
     "ItemKNN": ItemKNNSettings,
     "EASE": EASESettings,
     "IALS": IALSSettings,
+    "RepoRanker": RepoRankerSettings,
 }

@@ -63,7 +63,7 @@ def cut_at(data: Interactions, time: Any, seed: int = 0) -> Split:
     past = data.select(~later)
     enough = (np.diff(past.matrix.indptr) >= 2)[past.pairs["user"]]
     validation = enough & (turns(past, seed, newest=True) == 0)
-    train = replace(past.select(~validation), held_out="newest")
+    train = replace(past.select(~validation), held_out="time")
     split = Split(train, past.select(validation), data.select(later), seed)
     if not np.isin(split.test.pairs["user"], split.validation.pairs["user"]).any():
         raise DataError(f"No user has two repositories before {time} and one after. Move the cut.")

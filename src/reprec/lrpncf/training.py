@@ -19,7 +19,7 @@ from reprec.lrpncf.recommender import Rows, Scores
 from reprec.lrpncf.sampling import Examples
 from reprec.lrpncf.settings import NeuralSettings
 
-_CACHE_CELLS = 2**18
+_CACHE_CELLS = 2**20
 
 
 def ranking_loss(kind: str, logits: Tensor) -> Tensor:
@@ -88,7 +88,7 @@ class TorchTrainer:
             for batch in examples.to(settings.device).split(size, dim=1):
                 users = self.users(batch[0])  # (batch, width)
                 repos = self.repos(batch[1:].flatten()).view(-1, *users.shape)  # positives first
-                loss = ranking_loss(settings.loss, self.interaction(users, repos))
+                loss = ranking_loss(settings.loss, self.interaction(users[None], repos))
                 self.optimiser.zero_grad()
                 loss.backward()
                 self.optimiser.step()
@@ -116,7 +116,7 @@ def interact(
 ) -> Scores:
     """Each user's logits for their `candidates`, or for all `repos`, in cache-sized tiles."""
     width, columns = users.shape[1], len(repos) if candidates is None else candidates.shape[1]
-    across = columns if candidates is not None else min(columns, 256 if len(users) > 8 else 4096)
+    across = min(columns, 8192)
     down = max(_CACHE_CELLS // (across * width), 1)
     scores = torch.empty(len(users), columns, dtype=torch.float32)
     with isolated(), torch.no_grad():
@@ -127,9 +127,10 @@ def interact(
             rows = slice(top, top + down)
             for start in range(0, columns, across):
                 if candidates is None:
-                    tile = right[start : start + across]
+                    tile = right[None, start : start + across]
                 else:
-                    tile = nn.functional.embedding(torch.from_numpy(candidates[rows]).long(), right)
+                    chosen = torch.from_numpy(candidates[rows, start : start + across]).long()
+                    tile = nn.functional.embedding(chosen, right)
                 scores[rows, start : start + across] = module(left[rows, None], tile)
     return scores.numpy()
 

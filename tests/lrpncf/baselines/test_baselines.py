@@ -70,6 +70,12 @@ def test_ials_reaches_the_weighted_least_squares_solution(stars):
     assert model.fold_in(stars.matrix) == pytest.approx(users, abs=1e-3)
 
 
+def test_ials_is_the_same_on_any_number_of_threads(stars, monkeypatch):
+    monkeypatch.setattr("reprec.lrpncf.baselines.ials._ROWS_AT_ONCE", 7)
+    one, three = (IALS(dim=8, threads=threads).fit(stars) for threads in (1, 3))
+    assert np.array_equal(one.user_vectors_, three.user_vectors_)
+
+
 @pytest.mark.parametrize("model", [ItemKNN(), EASE(), EASE(exact_limit=50), IALS(dim=8)], ids=repr)
 def test_reasons_of_the_model_add_up_to_its_scores(stars, model):
     history, repos = stars.matrix[[4]], np.arange(30)

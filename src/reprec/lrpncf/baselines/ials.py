@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec.kernels import kernel
+from reprec.kernels import in_threads, kernel, thread_count
 from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.factors import FactorModel, dot, initial_vectors
 from reprec.lrpncf.recommender import Rows, Scores
 from reprec.lrpncf.settings import IALSSettings
 
 _STEPS = 2
+_ROWS_AT_ONCE = 512
 
 
 class IALS(FactorModel[IALSSettings]):
@@ -58,17 +59,25 @@ class _Alternation:
         self.vectors[0] *= 10  # the first half-step then starts from a usable scale
 
     def epoch(self, number: int) -> float:
+        self._half_step(1)
+        return self._half_step(0)  # users last, so that a user's vector is their fold-in
+
+    def _half_step(self, side: int) -> float:
+        """Improve one side's vectors, and return the loss for each pair as it was before."""
         l2, confidence = self.settings.l2, np.float32(self.settings.confidence)
-        for side in 1, 0:  # users last, so that a user's vector is the fold-in of their stars
-            fixed, stars = self.vectors[1 - side], self.stars[side]
-            # Turning both sides changes no score. In this basis the part of the system that all
-            # rows share is diagonal: cheap to apply, and a good preconditioner.
-            spectrum, basis = np.linalg.eigh(fixed.T @ fixed)
-            self.vectors = [vectors @ basis for vectors in self.vectors]
-            self.diagonal = spectrum.clip(0) + np.float32(l2)
-            both = self.vectors[side], self.vectors[1 - side]
-            loss = _improve(stars.indptr, stars.indices, *both, self.diagonal, confidence, _STEPS)
-        return float(loss + l2 * spectrum.sum()) / stars.nnz
+        # Turning both sides changes no score. In this basis the part of the system that all rows
+        # share is diagonal: cheap to apply, and a good preconditioner.
+        spectrum, basis = np.linalg.eigh(self.vectors[1 - side].T @ self.vectors[1 - side])
+        self.vectors = [vectors @ basis for vectors in self.vectors]
+        self.diagonal = spectrum.clip(0) + np.float32(l2)
+        vectors, fixed, stars = self.vectors[side], self.vectors[1 - side], self.stars[side]
+
+        def improve(start: int) -> float:
+            rows = stars.indptr[start:], stars.indices, vectors[start : start + _ROWS_AT_ONCE]
+            return _improve(*rows, fixed, self.diagonal, confidence, _STEPS)
+
+        starts, threads = range(0, len(vectors), _ROWS_AT_ONCE), thread_count(self.settings.threads)
+        return float(sum(in_threads(improve, starts, threads)) + l2 * spectrum.sum()) / stars.nnz
 
     def learned(self) -> dict[str, Any]:
         users, repos = self.vectors  # the next epoch works on turned copies

@@ -103,7 +103,10 @@ def _settings(
     """A method's settings by the name of each: one for each dimension, for the paper's methods."""
     if model in _SWEPT and config.epochs:
         entry = {"epochs": config.epochs, **entry}
-    epochs = inspect.signature(model_class("lrpncf", model)).parameters.get("epochs")
+    accepted = inspect.signature(model_class("lrpncf", model)).parameters
+    if "threads" in accepted:
+        entry = {"threads": 1, **entry}  # the fits are what runs side by side
+    epochs = accepted.get("epochs")
     if config.max_epochs and epochs and isinstance(entry.get("epochs", epochs.default), int):
         entry["epochs"] = min(entry.get("epochs", epochs.default), config.max_epochs)
     if model not in _SWEPT:
