@@ -37,7 +37,7 @@ variants:
     methods: {LRPNCF: {loss: bpr}}
   softmax loss:
     note: Sampled softmax over 8 negatives, with the batch grown to hold as many positives.
-    methods: {LRPNCF: {loss: softmax, negatives: 8, batch_size: 18432, l2: 4}}
+    methods: {LRPNCF: {loss: softmax, negatives: 8, batch_size: 9216, l2: 4}}
   newest star:
     note: >-
       Each user's newest star is held out. The data has no times, so other users' later stars

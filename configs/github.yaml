@@ -12,13 +12,14 @@ top_k: [10, 20, 30]
 epochs: 100
 claims: true
 methods:  # the winners of github-tune.yaml
-  LRPNCF:
-  GMF:
-  NeuMF:
-  BPRMF:
-  LRMF:
+  LRPNCF: {learning_rate: 0.0041, l2: 0.81, layer_l2: 0.0064, batch_size: 2048}
+  GMF: {learning_rate: 0.0063, l2: 0.84, batch_size: 4096}
+  NeuMF: {learning_rate: 0.0015, l2: 1.8, layer_l2: 110, batch_size: 4096}
+  BPRMF: {learning_rate: 0.052, l2: 0.027}
+  LRMF: {learning_rate: 0.052, l2: 0.027, language_weight: 0.031}
   PopN:
-  ItemKNN:
-  EASE:
-  IALS:
-  Trending:
+  # Strong, simple baselines that the paper omits.
+  ItemKNN: {neighbours: 1000, shrink: 0.51, asymmetry: 0.42}
+  EASE: {l2: 570}
+  IALS: {dim: 256, l2: 59, confidence: 6.9, epochs: 9}
+  Trending: {half_life: 650}  # recency says nothing about a star held out at random

@@ -18,23 +18,23 @@ class PopNSettings(Seeded):
 
 
 class TrendingSettings(Seeded):
-    half_life: Positive = 1.0
+    half_life: Positive = 1.9
     """A star counts half once its user has starred this many more."""
     half_life_days: Positive = 7.0
     """The same in days, used instead when every star has a time."""
 
 
 class ItemKNNSettings(Seeded):
-    neighbours: Count = 200
+    neighbours: Count = 1000
     """Similar repositories kept for each repository."""
-    shrink: Penalty = 10.0
+    shrink: Penalty = 0.51
     """Added to the cosine's denominator, against chance overlaps."""
-    asymmetry: float = Field(0.5, ge=0, le=1)
+    asymmetry: float = Field(0.42, ge=0, le=1)
     """The power of the starred repository's count in that denominator; 0.5 is the cosine."""
 
 
 class EASESettings(Seeded):
-    l2: Positive = 300.0
+    l2: Positive = 570.0
     exact_limit: int = Field(8000, ge=1, le=20_000)
     """The most repositories solved exactly, in 4 × this² bytes; rarer ones are approximated."""
 
@@ -47,24 +47,25 @@ class EpochSettings(Seeded):
 
 
 class IALSSettings(EpochSettings):
-    dim: Dim = 128
-    epochs: Count = 10
-    l2: Positive = 60.0
-    confidence: float = Field(8.0, ge=1)
+    dim: Dim = 256
+    epochs: Count = 9
+    l2: Positive = 59.0
+    confidence: float = Field(6.9, ge=1)
     """The weight of a star, against 1 for every other cell."""
     threads: int | None = Field(None, ge=1, le=256)
     """The default is the machine's cores, up to 8. Any number gives the same model."""
 
 
 class BPRMFSettings(EpochSettings):
-    learning_rate: Positive = 0.05
-    l2: Penalty = 0.01
+    epochs: Count = 85
+    learning_rate: Positive = 0.052
+    l2: Penalty = 0.027
     init: Literal["normal", "uniform"] = "normal"
     """Normal as in §3.2, or uniform on [0, 1] as in §4.3."""
 
 
 class LRMFSettings(BPRMFSettings):
-    language_weight: Penalty = 0.01
+    language_weight: Penalty = 0.031
     """How hard a user's vector is pulled toward those of users with similar languages."""
     peers: int = Field(100, ge=1, le=10_000)
     """Users sampled for that pull: the paper's c."""
@@ -73,15 +74,17 @@ class LRMFSettings(BPRMFSettings):
 class NeuralSettings(EpochSettings):
     """What every torch model has."""
 
-    learning_rate: Positive = 0.005
-    l2: Penalty = 1.0
+    learning_rate: Positive = 0.0063
+    l2: Penalty = 0.84
     """The penalty on id embeddings: Adam's weight decay is this over the number of pairs."""
     layer_l2: Penalty = 0.0
     """The same for the weights of encoders and of the interaction."""
     batch_size: int = Field(4096, ge=2)
     """Labelled pairs in a step, positive and negative together."""
+    min_steps: Count = 20
+    """On small data, batches shrink to give an epoch this many steps."""
     max_steps: Count = 200
-    """Batches grow to keep an epoch within this many steps, since each updates every weight."""
+    """On large data they grow to keep it to this many, since each step updates every weight."""
     negatives: int = Field(1, ge=1, le=1000)
     """Fresh negatives for each positive."""
     loss: Literal["bce", "bpr", "softmax"] = "bce"
@@ -93,14 +96,22 @@ class NeuralSettings(EpochSettings):
 
 
 class GMFSettings(NeuralSettings):
-    pass
+    """The defaults above are GMF's."""
 
 
 class NeuMFSettings(NeuralSettings):
-    pass
+    epochs: Count = 67
+    learning_rate: Positive = 0.0015
+    l2: Penalty = 1.8
+    layer_l2: Penalty = 110.0
 
 
 class PNCFSettings(NeuralSettings):
+    epochs: Count = 85
+    learning_rate: Positive = 0.0041
+    l2: Penalty = 0.81
+    layer_l2: Penalty = 0.0064
+    batch_size: int = Field(2048, ge=2)
     features: tuple[Literal["languages", "actions"], ...] = ()
     """Features taken from the data itself, beside any tables given to `fit`."""
     interaction: Literal["inner", "weighted", "mlp", "custom"] = "inner"

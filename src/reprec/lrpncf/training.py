@@ -81,7 +81,8 @@ class TorchTrainer:
         settings = self.settings
         examples = torch.from_numpy(self.examples.draw(number).T.astype(np.int64, order="C"))
         pairs = examples.shape[1]
-        size = max(settings.batch_size // (1 + settings.negatives), -(-pairs // settings.max_steps))
+        size = min(settings.batch_size // (1 + settings.negatives), pairs // settings.min_steps)
+        size = max(size, -(-pairs // settings.max_steps))
         total = torch.zeros((), device=settings.device)
         self.network.train()
         with isolated(stream(settings.seed, number)), torch.enable_grad():

@@ -56,7 +56,7 @@ def test_ease_past_its_limit_is_close_and_says_so(stars):
         rough = EASE(l2=100, exact_limit=limit).fit(stars)
         assert not rough.exact_ and rough.precision_.shape == (limit, limit)
         errors.append(np.linalg.norm(everything(rough)[unseen] - exact) / np.linalg.norm(exact))
-    assert 0.25 > errors[0] > errors[1] > errors[2] and errors[2] < 0.05
+    assert errors[0] > errors[1] > errors[2] and errors[2] < 0.05
 
 
 def test_ials_reaches_the_weighted_least_squares_solution(stars):

@@ -15,7 +15,7 @@ from reprec.lrpncf.split import take_slice
 from reprec.runs import Loaded, Outcome
 from reprec.statistics import RESULT_COLUMNS
 
-PUBLISHED_DIGEST = ""
+PUBLISHED_DIGEST = "c28c22919d6e09400a95fba50ddca45ead933f10181d86ba4d2a6b4dcf8dd96c"
 
 
 def load(config: ExperimentConfig) -> Loaded:

@@ -1,0 +1,25 @@
+# As github.yaml, but following the paper's sampling instead of its density: users are drawn at
+# random from those with more than 10 repositories.
+paper: lrpncf
+data:
+  name: github
+  slice: {with_language: true, repos: 4987, users: 3982, min_stars: 11, random_users: true}
+  stand_in: {users: 600, repos: 800}  # simulated, until `reprec fetch github`
+split: {hold_out: random, seed: 0}
+seeds: [0, 1, 2]
+dims: [8, 16, 32]
+top_k: [10, 20, 30]
+epochs: 100
+claims: true
+methods:  # the winners of github-tune.yaml, which searched the denser slice
+  LRPNCF: {learning_rate: 0.0041, l2: 0.81, layer_l2: 0.0064, batch_size: 2048}
+  GMF: {learning_rate: 0.0063, l2: 0.84, batch_size: 4096}
+  NeuMF: {learning_rate: 0.0015, l2: 1.8, layer_l2: 110, batch_size: 4096}
+  BPRMF: {learning_rate: 0.052, l2: 0.027}
+  LRMF: {learning_rate: 0.052, l2: 0.027, language_weight: 0.031}
+  PopN:
+  # Strong, simple baselines that the paper omits.
+  ItemKNN: {neighbours: 1000, shrink: 0.51, asymmetry: 0.42}
+  EASE: {l2: 570}
+  IALS: {dim: 256, l2: 59, confidence: 6.9, epochs: 9}
+  Trending: {half_life: 650}  # recency says nothing about a star held out at random
