@@ -1,0 +1,1 @@
+"""RepoRanker: signals from the stars, their order and their names, and a learned combination."""

@@ -1,0 +1,127 @@
+"""Signals from the library's own collaborative models. Each keeps only the arrays it needs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from reprec.lrpncf.baselines.ease import EASE
+from reprec.lrpncf.baselines.ials import IALS
+from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.model import PNCF
+from reprec.lrpncf.ranker.lists import Question, StarLists
+from reprec.lrpncf.recommender import Scores
+from reprec.storage import storable
+
+_EASE_REPOS = 2500
+# Fine tastes and broad ones. Together they predict better than either.
+_FACTORS = (
+    {"dim": 64, "epochs": 6, "l2": 50, "confidence": 8},
+    {"dim": 24, "epochs": 8, "l2": 15, "confidence": 12},
+)
+_PNCF = {"dim": 32, "epochs": 20, "l2": 4, "learning_rate": 0.02, "batch_size": 32_768}
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class EASESignal:
+    """EASE among the most starred repositories."""
+
+    rows: NDArray[np.int32]
+    """Each repository's row of `weights`. Rarer ones share the last, which is zero."""
+    weights: Scores
+
+    @classmethod
+    def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self:
+        head = np.zeros(len(data.repos), bool)
+        head[np.argsort(-lists.popularity, kind="stable")[:_EASE_REPOS]] = True
+        size = int(head.sum())
+        model = EASE(l2=250, exact_limit=size).fit(data.without_order().subset(repos=head))
+        weights = model.score_histories(sparse.eye_array(size, format="csr"))
+        rows = np.where(head, np.cumsum(head) - 1, size).astype(np.int32)
+        return cls(rows, np.pad(weights, (0, 1)))
+
+    def columns(self, question: Question) -> list[Scores]:
+        person, wanted = question.person, self.rows[question.candidates]
+        scores = person.views[:2] @ self.weights[self.rows[person.repos]]
+        return [*np.arcsinh(100 * scores[:, wanted]), wanted < len(self.weights) - 1]
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class IALSSignal:
+    """IALS at two sizes: its score, and the candidate's cosines with the person's stars."""
+
+    vectors: list[Scores]
+    grams: list[Scores]
+    confidences: list[float]
+
+    @classmethod
+    def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self:
+        models = [IALS(**settings, seed=seed).fit(data) for settings in _FACTORS]
+        parts = [(m.repo_vectors_, m.gram_, m.settings.confidence) for m in models]
+        return cls(*map(list, zip(*parts, strict=True)))
+
+    def columns(self, question: Question) -> list[Scores]:
+        person, columns = question.person, []
+        present = np.flatnonzero(person.views[0])
+        stars, views = person.repos[present], person.views[:, present]
+        history = sparse.csr_array((views[0], stars, [0, len(stars)]), (1, len(self.vectors[0])))
+        for model in self._models:
+            vectors = model.repo_vectors_[question.candidates]
+            directions, starred = _unit(vectors), _unit(model.repo_vectors_[stars])
+            tastes = views @ starred / (views.sum(axis=1, keepdims=True) + 0.5)
+            cosines = starred @ directions.T  # (stars, candidates)
+            closeness = np.square(np.square(np.square(cosines.clip(0)))).sum(axis=0)
+            columns += [
+                vectors @ model.fold_in(history)[0],
+                *tastes @ directions.T,
+                np.linalg.norm(tastes[0]),  # how narrow the person's taste is
+                cosines.max(axis=0, initial=0),
+                np.log(closeness + 1e-3),
+            ]
+        return columns
+
+    def cosines(self, repo: int) -> Scores:
+        """Every repository's cosine with `repo`, averaged over the two sizes."""
+        return np.mean([_unit(vectors) @ _unit(vectors[repo]) for vectors in self.vectors], axis=0)
+
+    @cached_property
+    def _models(self) -> list[IALS]:
+        return [
+            IALS.from_state(
+                {
+                    "settings": {"dim": len(gram), "confidence": confidence},
+                    "learned": {"repo_vectors_": vectors, "gram_": gram},
+                }
+            )
+            for vectors, gram, confidence in zip(
+                self.vectors, self.grams, self.confidences, strict=True
+            )
+        ]
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class PNCFSignal:
+    """PNCF with a sampled softmax loss. A newcomer borrows the vectors of their peers."""
+
+    users: Scores
+    repos: Scores
+
+    @classmethod
+    def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self:
+        model = PNCF(**_PNCF, loss="softmax", negatives=8, seed=seed).fit(data)
+        return cls(model.user_vectors_, model.repo_vectors_ - model.repo_vectors_.mean(axis=0))
+
+    def columns(self, question: Question) -> list[Scores]:
+        person = question.person
+        taste = question.likeness**2 @ self.users if person.new else self.users[person.user]
+        return [self.repos[question.candidates] @ taste]
+
+
+def _unit(vectors: Scores) -> Scores:
+    return vectors / np.sqrt(np.einsum("...k,...k", vectors, vectors) + 1e-12)[..., None]

@@ -1,0 +1,31 @@
+"""The settings of `RepoRanker`. Its defaults were chosen on validation pairs."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from reprec.settings import Seeded
+
+SignalName = Literal["ease", "ials", "pncf", "language", "owner", "name", "sequence", "timeline"]
+
+
+class RepoRankerSettings(Seeded):
+    predict: Literal["auto", "next", "missing"] = "auto"
+    """The next star, or one that is missing anywhere in a list.
+
+    "auto" is "next", unless the data has no order or is the training part of a random hold-out.
+    """
+    signals: tuple[SignalName, ...] = (
+        *("ease", "ials", "language", "owner", "name", "sequence", "timeline"),
+    )
+    """What the network may use beside popularity and peers, where the data has it."""
+    shortlist: int = Field(2000, ge=10, le=100_000)
+    """Repositories that the network scores for each person. The rest rank below them."""
+    rounds: int = Field(3, ge=1, le=20)
+    """Inner hold-outs to learn from. Each one fits every signal again."""
+    round_users: int = Field(4000, ge=1, le=100_000)
+    """The most users that a round draws examples from."""
+    hidden: int = Field(48, ge=1, le=1024)
+    """The width of the network's hidden layer."""
+    epochs: int = Field(12, ge=1, le=1000)
+    """Passes of the network over the examples."""
