@@ -78,7 +78,7 @@ class NeuralSettings(EpochSettings):
     l2: Penalty = 0.84
     """The penalty on id embeddings: Adam's weight decay is this over the number of pairs."""
     layer_l2: Penalty = 0.0
-    """The same for the weights of encoders and of the interaction."""
+    """The same for encoders and the interaction, over the pairs or 100,000 if that is more."""
     batch_size: int = Field(4096, ge=2)
     """Labelled pairs in a step, positive and negative together."""
     min_steps: Count = 20

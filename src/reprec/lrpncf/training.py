@@ -70,11 +70,11 @@ class TorchTrainer:
         ids = [part.vectors for part in self.network.modules() if isinstance(part, IdEmbedding)]
         rest = [p for p in self.network.parameters() if all(p is not vectors for vectors in ids)]
         # The loss is a mean, so a fixed prior on the weights is a decay that falls with the data.
+        # It has a ceiling for the layers, which on small data it would otherwise switch off.
         groups = [
-            {"params": weights, "weight_decay": penalty / len(data)}
-            for weights, penalty in ((ids, settings.l2), (rest, settings.layer_l2))
-            if weights
-        ]
+            {"params": ids, "weight_decay": settings.l2 / len(data)},
+            {"params": rest, "weight_decay": settings.layer_l2 / max(len(data), 100_000)},
+        ][: 2 if rest else 1]
         self.optimiser = torch.optim.Adam(groups, settings.learning_rate, fused=True)
 
     def epoch(self, number: int) -> float:
