@@ -84,10 +84,19 @@ def test_newcomers(ask, tmp_path):
     assert len(liked) == 3 and not {"7", "NA"} & set(liked["repo"]) and liked["reason"].all()
     assert ask("recommend r --like-file me.json -n 3 --why").equals(liked)
     assert set(ask("recommend r --like-language C -n 4")["repo"]) == set(ODD)
+    (tmp_path / "me.json").write_text('[{"full_name": "x/y", "language": "C"}]')
+    assert set(ask("recommend r --like-file me.json -n 4")["repo"]) == set(ODD)
     (tmp_path / "me.txt").write_text("7\nNA\n")
     (tmp_path / "me.bib").write_text("@misc{k, author = {Me and 7 and NA}, title = {Graphs}}")
     for file in ("me.txt", "me.bib"):
         assert ask("recommend c --like 7 NA").equals(ask("recommend c --like-file", file))
+
+
+def test_a_name_may_be_typed_with_the_surname_first(reprec, tmp_path):
+    (tmp_path / "p.csv").write_text("year,title,authors\n2020,A,Ada Lo|Bo\n2020,B,Bo|Cy Li|Di Wu\n")
+    reprec("fit collaborators p.csv --model RWR --out c")
+    _, out, errors = reprec("recommend c --for", "Lo, Ada", "--exclude", "Li, Cy", "Di Wo")
+    assert "Di Wu" in out and "Cy Li" not in out and "Did you mean 'Di Wu'" in errors
 
 
 def test_similar(ask):

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from reprec.errors import ConfigError, DataError
+from reprec.errors import ConfigError, DataError, did_you_mean
 from reprec.model import load
 from reprec.progress import progress
 from reprec.sources import read_lines, suffix_of
@@ -33,12 +33,15 @@ class Query:
             option = name.replace("_", "-")
             raise ConfigError(f"--{option} does not apply: {path} recommends {kind}.")
         excluded = [*(exclude or ()), *(self._listed(exclude_file)[0] if exclude_file else ())]
-        self.filters = {"exclude": excluded, **self._options("language", "area")}
+        for name in self._ids(exclude):
+            if name not in self.items:
+                note(f"Nothing to exclude: {name!r} is unknown.{did_you_mean(name, self.items)}")
+        self.filters = {"exclude": self._ids(excluded), **self._options("language", "area")}
 
     def for_members(self, ids: list[str] | None) -> pd.DataFrame:
         """Lists for these users or authors, or for all of them."""
         options = self.filters | self._options("why", "include_known")
-        if ids:
+        if ids := self._ids(ids):
             return self.model.recommend(ids if ids[1:] else ids[0], self.n, **options)
         everyone = list(self.model.users_ if self.of_repos else self.model.authors_)
         starts = progress("Recommending", range(0, len(everyone), _BATCH))
@@ -48,12 +51,14 @@ class Query:
     def for_newcomer(self, like: list[str] | None, like_file: Path | None) -> pd.DataFrame:
         """A list for someone outside the data, from their stars or their co-authors."""
         listed, written = self._listed(like_file) if like_file else ([], [])
-        known = [name for name in listed if name in self.items]
+        known = [name for name in self._ids(listed) if name in self.items]
         if like_file:
             note(f"The model knows {len(known):,} of the {len(listed):,} ids in {like_file}.")
-        ids, options = [*(like or ()), *known], {"n": self.n} | self.filters | self._options("why")
+        ids, options = self._ids(like) + known, {"n": self.n} | self.filters | self._options("why")
         if self.of_repos:
             languages = self.given.get("like_language", ())
+            if not (ids or languages):
+                languages = [name for name in written if name in self.model.languages_]
             return self.model.recommend_for(repos=ids, languages=languages, **options)
         if "include_known" in self.given:
             raise ConfigError("--include-known goes with --for or --all.")
@@ -65,21 +70,29 @@ class Query:
 
     def similar(self, name: str) -> pd.DataFrame:
         """The repositories or authors most like `name`."""
-        return self.model.similar(name, self.n, **self.filters)
+        return self.model.similar(self._ids([name])[0], self.n, **self.filters)
+
+    def _ids(self, typed: list[str] | None) -> list[str]:
+        """Ids as they were typed, except that `Han, Jiawei` is read as it is in a file."""
+        if self.of_repos or all(name in self.items for name in typed or ()):
+            return typed or []
+        from reprec.seren2vec.readers.names import plain_name
+
+        return [name if name in self.items else plain_name(name) or name for name in typed or ()]
 
     def _options(self, *names: str) -> dict[str, Any]:
         return {name: self.given[name] for name in names if name in self.given}
 
     def _listed(self, path: Path) -> tuple[list[str], list[str]]:
-        """The ids that a file names, and the titles if it is a file of papers."""
+        """The ids that a file names, and the languages or the titles that go with them."""
         if not path.is_file():
             raise DataError(f"{path}: no such file.")
         if suffix_of(path) in ("", ".txt"):
             return read_lines(path), []
         if self.of_repos:
-            from reprec.lrpncf.readers import read_repositories
+            from reprec.lrpncf.readers import read_repos_and_languages
 
-            return read_repositories(path), []
+            return read_repos_and_languages(path)
         from reprec.seren2vec.readers import read_authors_and_titles
 
         return read_authors_and_titles(path)

@@ -20,9 +20,9 @@ MAX_STREAMED_BYTES = 32 * 2**30
 """Of a file that is read piece by piece, after unpacking."""
 MAX_LOADED_BYTES = 2**30
 """Of a file that its parser takes whole, after unpacking."""
-MAX_RECORD_BYTES = 16 * 2**20
+MAX_RECORD_BYTES = 64 * 2**20
 MAX_EXPANSION = 500
-"""How many times its own size a compressed file may unpack to. Real data stays under 50."""
+"""How many times its own size a compressed file may unpack to, once past 16 MB."""
 CHUNK = 2**16
 
 
@@ -68,7 +68,7 @@ def check_size(path: Path | str, size: int, limit: int) -> None:
 def check_unpacked(path: Path, size: int, packed: int, limit: int) -> None:
     """As `check_size`, for content that came out of `packed` bytes."""
     check_size(path, size, limit)
-    if size > max(MAX_EXPANSION * packed, MAX_RECORD_BYTES):
+    if size > max(MAX_EXPANSION * packed, 16 * 2**20):
         raise DataError(
             f"{path} unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
             "If you trust it, save it without compression."

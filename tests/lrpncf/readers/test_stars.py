@@ -6,7 +6,11 @@ import pytest
 
 from reprec.errors import DataError
 from reprec.lrpncf import Interactions
-from reprec.lrpncf.readers import interactions_from_frame, read_interactions, read_repositories
+from reprec.lrpncf.readers import (
+    interactions_from_frame,
+    read_interactions,
+    read_repos_and_languages,
+)
 from reprec.storage import digest
 
 
@@ -71,6 +75,12 @@ def test_languages_from_their_own_table_and_from_the_stars(tmp_path):
     assert intake.dropped.total() == 1
 
 
+@pytest.mark.parametrize("cell", [["C", "Go"], {"C": 9, "Go": 1}, [{"name": "C"}, {"name": "Go"}]])
+def test_languages_as_the_apis_give_them(cell):
+    frame = pd.DataFrame({"user": ["ada"], "repo": ["a/b"], "languages": [cell]})
+    assert interactions_from_frame(frame)[1]["language"].tolist() == ["C", "Go"]
+
+
 def test_gh_archive_hours_of_both_generations(tmp_path):
     def event(kind, **fields):
         return json.dumps(
@@ -102,12 +112,12 @@ def test_a_folder_of_starred_lists(tmp_path):
         ["bo", "z/new", 86_400, 0],
     ]
     assert languages.to_numpy().tolist() == [["z/new", "Go"]]
-    assert read_repositories(tmp_path / "007.json") == ["z/new", "a/old"]
+    assert read_repos_and_languages(tmp_path / "007.json") == (["z/new", "a/old"], ["Go"])
 
 
 def test_one_persons_table_comes_newest_first(tmp_path):
     path = save(tmp_path / "mine.csv", "repo,date\nold,2020-01-01\nnew,2021-01-01\n")
-    assert read_repositories(path) == ["new", "old"]
+    assert read_repos_and_languages(path)[0] == ["new", "old"]
 
 
 def test_the_callers_frame_is_left_alone():

@@ -52,16 +52,16 @@ def read_languages(paths: Paths, columns: Columns = None) -> tuple[pd.DataFrame,
     return _combine([], _language_tables(paths, columns))[1:]
 
 
-def read_repositories(path: Path) -> list[str]:
-    """The repositories in one person's table or `/starred` list, newest first if it says."""
+def read_repos_and_languages(path: Path) -> tuple[list[str], list[str]]:
+    """What one person's table or `/starred` list names; the newest repository comes first."""
     tables = read_tables(path, replace(STARS, required=("repo",)), github_rows(path))
     for table in tables:
         table.frame["user"] = path.name
-    stars = _combine(tables, [])[0]
+    stars, written, _ = _combine(tables, [])
     for name, ascending in (("position", True), ("time", False)):
         if name in stars:
             stars = stars.sort_values(name, ascending=ascending, kind="stable")
-    return stars["repo"].unique().tolist()
+    return stars["repo"].unique().tolist(), written["language"].unique().tolist()
 
 
 def _star_schema(columns: Columns, languages: object) -> Schema:

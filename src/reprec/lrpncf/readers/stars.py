@@ -1,5 +1,7 @@
 """The columns of a table of stars or of languages, and what their cells mean."""
 
+from typing import Any
+
 import pandas as pd
 
 from reprec import cells
@@ -42,6 +44,8 @@ def clean_stars(table: Table) -> pd.DataFrame:
         table.drop(table.frame[name] == "", f"rows without a {word}")
     if "action" in table.frame:
         _clean_actions(table)
+    if "language" in table.frame:
+        table.frame["language"] = _languages(table.frame["language"])
     for name, read in (("time", cells.seconds), ("position", _positions)):
         if name in table.frame:
             table.frame[name] = read(table, name)
@@ -53,22 +57,32 @@ def clean_languages(table: Table) -> pd.DataFrame:
     """The rows of a table of languages that name both a repository and a language."""
     table.frame["repo"] = cells.ids(table, "repo")
     table.drop(table.frame["repo"] == "", "language rows without a repository")
-    table.drop(cells.known(table.frame["language"]) == "", "language rows without a language")
-    pairs = language_pairs(table.frame)
-    table.intake.merged["repeated language rows"] += int(
-        table.frame.astype("str").duplicated().sum()
-    )
-    return pairs
+    table.frame["language"] = _languages(table.frame["language"])
+    table.drop(table.frame["language"] == "", "language rows without a language")
+    table.intake.merged["repeated language rows"] += int(table.frame.duplicated().sum())
+    return language_pairs(table.frame)
 
 
 def language_pairs(frame: pd.DataFrame) -> pd.DataFrame:
     """One row for each repository and language, from cells that may list several."""
-    pairs = frame[["repo", "language"]].explode("language")
-    pairs = pairs.assign(language=cells.known(pairs["language"])).drop_duplicates()
+    pairs = frame[["repo", "language"]].dropna().drop_duplicates()
     pairs = pairs.assign(language=pairs["language"].str.split(r"[,;|]", regex=True))
     pairs = pairs.explode("language", ignore_index=True)
     pairs["language"] = cells.text(pairs["language"]).str.replace(_LIST_MARKS, "", regex=True)
     return pairs[pairs["language"] != ""]
+
+
+def _languages(column: pd.Series) -> pd.Series:
+    """As text. GitHub's APIs also give `{"name": "C"}`, or `{"C": bytes, "Go": bytes}`."""
+
+    def as_text(cell: Any) -> Any:
+        if isinstance(cell, dict) and "name" in cell:
+            return cell["name"]
+        return "|".join(str(as_text(x)) for x in cell) if pd.api.types.is_list_like(cell) else cell
+
+    if not isinstance(column.dtype, pd.StringDtype):
+        column = pd.Series([*map(as_text, column.tolist())], column.index, object)
+    return cells.known(column)
 
 
 def _positions(table: Table, name: str) -> pd.Series:

@@ -40,7 +40,7 @@ def read_credits(table: Table) -> pd.DataFrame:
     codes, distinct = pd.factorize(written)
     names = pd.Index([plain_name(name) for name in distinct.tolist()], dtype="str")
     turned = distinct.str.contains(",") & ~names.str.contains(",")
-    table.intake.noted["names turned round from 'Last, First'"] += int(turned.sum())
+    table.intake.noted["names turned round from 'Last, First'"] += names[turned].nunique()
     credits = pd.DataFrame({"name": names.array.take(codes), "id": ids}, written.index)
     return credits[(credits["name"] != "") | (credits["id"] != "")]
 
