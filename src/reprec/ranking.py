@@ -52,9 +52,15 @@ def top_n(
     refuse_nan(maxima)
     floor = np.sort(maxima, axis=1)[:, max(groups - n, 0)]
     floor = np.maximum(floor, np.finfo(scores.dtype).min)
-    rows, columns = np.divmod(np.flatnonzero(scores >= floor[:, None]), width)
-    ties = columns if tie_rank is None else tie_rank[columns]
-    order = np.lexsort((ties, -scores[rows, columns], rows))
+    hopeful = scores >= floor[:, None]
+    tie_rank = np.arange(width) if tie_rank is None else tie_rank
+    crowded = np.count_nonzero(hopeful) > 4 * groups * len(scores)
+    for row, level in enumerate(floor) if crowded else ():  # sorting a mass of ties would be slow
+        tied = np.flatnonzero(scores[row] == level)
+        if len(tied) > n:
+            hopeful[row, tied[np.argpartition(tie_rank[tied], n)[n:]]] = False
+    rows, columns = np.divmod(np.flatnonzero(hopeful), width)
+    order = np.lexsort((tie_rank[columns], -scores[rows, columns], rows))
     place = np.arange(len(rows)) - np.searchsorted(rows, rows)
     kept = place < n
     best[rows[kept], place[kept]] = columns[order[kept]]

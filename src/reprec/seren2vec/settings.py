@@ -111,7 +111,7 @@ class ExpectedSettings(MeasureSettings):
     """Not the models' default, so that no model shares the evaluator's topics by accident."""
 
 
-Signal = Literal["walks", "shared co-authors", "topics", "venues", "activity", "position", "tie"]
+Signal = Literal["walks", "shared co-authors", "topics", "venues", "activity", "tie"]
 
 
 class RankerSettings(GraphSettings):
@@ -121,7 +121,7 @@ class RankerSettings(GraphSettings):
     """0 ranks by the chance of working together; more gives up chance for distance."""
     candidates: int = Field(150, ge=1, le=10_000)
     """New people on each shortlist, and so the longest list."""
-    half_life: float = Field(1, ge=0.25)
+    half_life: float = Field(2, ge=0.25)
     """The years after which a paper counts half."""
     examples: int = Field(6000, ge=1, le=100_000)
     """The most authors to learn from at each cut."""

@@ -8,14 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from reprec.seren2vec.experiment.tables import FIGURE_4, FIGURE_6, Fit, Judge
+from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, SENSITIVITY
+from reprec.seren2vec.experiment.tables import Fit, Judge
 from reprec.seren2vec.metrics import METRICS, PAPER_TARGETS, PROTOCOLS
 from reprec.statistics import Claim, bootstrap
 
 RESAMPLES = 10_000  # the adjusted tails are thin
 STEADY = 0.05
 PAPER_MIX = {"alpha": 0.25, "beta": 0.375, "gamma": 0.375}
-SENSITIVITY = ("walk_length", "walks", "dim", "window")
 OURS = "Seren2vec"
 
 

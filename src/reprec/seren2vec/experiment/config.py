@@ -12,6 +12,9 @@ from reprec.seren2vec.settings import MODELS, ExpectedSettings, MeasureSettings
 from reprec.settings import Seeded, Settings
 
 Years = tuple[int, int]
+FIGURE_4 = ("Seren2vec", "DeepWalk", "Node2vec", "RWR", "RWRW")
+FIGURE_6 = ("Seren2vec", "TANGENT", "KFN")
+SENSITIVITY = ("walk_length", "walks", "dim", "window")
 QUICK = {"walks": 2, "betweenness_sources": 1024}
 QUICK_TARGETS = 2000
 
@@ -89,6 +92,8 @@ class ExperimentConfig(Config):
     """Further seeds show how much the figures depend on the evaluator's topics."""
     claims: list[Literal["methods", "mix", "steady"]] = Field(default_factory=list)
     """Which of the paper's claims to judge."""
+    newcomers: int = Field(0, ge=0)
+    """Authors to leave out of a further fit of `CollaboratorRanker`, and then recommend for."""
     portrait: bool = False
     """Whether to picture the first method: topics, scores, a map and one neighbourhood."""
     portrait_author: str | None = None

@@ -19,7 +19,9 @@ def against_length(rows: pd.DataFrame, by: str, order: list[str]) -> Figure:
         lines(panel, part, "k", by, order)
         panel.set(xlabel="List length N", ylabel=str(metric).capitalize(), xscale="log")
         panel.set_title(letter, loc="left", fontweight="bold")
-        panel.set_xticks(part["k"].unique(), part["k"].unique())
+        lengths = part["k"].unique()
+        apart = np.diff(np.log(lengths), append=np.inf) > 0.1 * np.ptp(np.log(lengths))
+        panel.set_xticks(lengths, np.where(apart, lengths.astype(str), ""))
         panel.minorticks_off()
     return legend(figure, 4)
 
@@ -79,6 +81,8 @@ def distributions(bins: pd.DataFrame) -> Figure:
         edges = [*part["left"], part["right"].iloc[-1]]
         panel.stairs(part["share"], edges, fill=True, color=COLOURS[1])
         panel.set(xlabel=str(score).capitalize(), xscale="log" if part["log"].any() else "linear")
+        panel.xaxis.set_major_formatter("{x:g}")
+        panel.minorticks_off()
     axes[0].set_ylabel("Share of edges")
     return figure
 

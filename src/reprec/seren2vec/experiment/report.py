@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 
 from reprec.report import Plot, RunFolder, Section, Table, with_intervals
 from reprec.seren2vec.experiment import plots
+from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, SENSITIVITY
+from reprec.seren2vec.experiment.ranker_report import ranker_parts
 
 TITLE = "Seren2vec: a serendipity-biased DeepWalk for collaborator recommendation"
 _PROTOCOLS = {
@@ -14,8 +16,6 @@ _PROTOCOLS = {
     "new": "every target; only people who are not yet co-authors",
     "paper": "100 random targets, so intervals are the spread over many draws",
 }
-_FIGURE_6 = ["Seren2vec", "TANGENT", "KFN"]
-_SENSITIVITY = ["walk_length", "walks", "dim", "window"]
 Part = str | Table | Plot
 
 
@@ -25,6 +25,7 @@ def sections(run: RunFolder) -> list[Section]:
     found = {
         "Claims": page.claims(),
         "Methods": page.methods(),
+        "Our own model": ranker_parts(run, page.scope),
         "Sweeps": page.sweeps(),
         "How firm the figures are": page.firmness(),
         "The method at work": page.portrait(),
@@ -89,15 +90,20 @@ class _Page:
         for protocol, meaning in _PROTOCOLS.items():
             caption = f"Protocol {protocol}: {meaning}."
             yield self.table("main", protocol, caption, folded=protocol == "paper")
-            if len(self.config["lengths"]) > 1 and not self.config["sweeps"]:
-                figure = plots.against_length(self.select("main", protocol), "label", self.order)
-                name = "figure-4" if protocol == "all" else f"figure-4-{protocol}"
-                yield Plot(
-                    name, f"Figure 4: methods by list length. {caption} {self.scope}", figure
-                )
-        for protocol in _PROTOCOLS if set(_FIGURE_6) <= set(self.order) else ():
+            if len(self.config["lengths"]) == 1 or self.config["sweeps"]:
+                continue
+            rows = self.select("main", protocol)
+            printed, suffix = rows["label"].isin(FIGURE_4), f"-{protocol}" * (protocol != "all")
+            if printed.any():
+                figure = plots.against_length(rows[printed], "label", self.order)
+                yield Plot(f"figure-4{suffix}", f"Figure 4. {caption} {self.scope}", figure)
+            if not printed.all() and protocol != "paper":
+                others = rows[~printed | (rows["label"] == self.order[0])]
+                figure = plots.against_length(others, "label", self.order)
+                yield Plot(f"other-methods{suffix}", f"The other methods. {caption}", figure)
+        for protocol in _PROTOCOLS if set(FIGURE_6) <= set(self.order) else ():
             rows = self.select("main", protocol, self.k)
-            figure = plots.side_by_side(rows[rows["label"].isin(_FIGURE_6)], self.order)
+            figure = plots.side_by_side(rows[rows["label"].isin(FIGURE_6)], self.order)
             name = "figure-6" if protocol == "all" else f"figure-6-{protocol}"
             yield Plot(
                 name,
@@ -112,7 +118,7 @@ class _Page:
         if steady := [
             name
             for name in names
-            if [name] == list(self.config["sweeps"][name]["grid"]) and name in _SENSITIVITY
+            if [name] == list(self.config["sweeps"][name]["grid"]) and name in SENSITIVITY
         ]:
             rows = pd.concat([self.select(name, k=self.k) for name in steady])
             figure = self.stamped(plots.sensitivity(rows, self.order))

@@ -12,7 +12,7 @@ from reprec.intake import Intake
 from reprec.jobs import Runner
 from reprec.runs import Loaded, Outcome
 from reprec.seren2vec.corpus import Corpus
-from reprec.seren2vec.experiment import portrait, tables
+from reprec.seren2vec.experiment import portrait, ranker, tables
 from reprec.seren2vec.experiment.claims import claims
 from reprec.seren2vec.experiment.config import ExperimentConfig, combinations
 from reprec.seren2vec.experiment.plan import expected_sets, fit_arms, measure_each
@@ -113,6 +113,7 @@ def run(config: ExperimentConfig, data: Prepared, runner: Runner) -> Outcome:
         more["order_changes"] = tables.order_changes(main, judge)
     if len(judges) > 1:
         more["evaluator_spread"] = tables.evaluator_spread(main, judges)
+    more |= ranker.study(config, train, fits, judge, runner)
     if config.portrait:
         more |= portrait.portrait(fits[0], train, judge, data.portrait_author, runner)
     if config.topic_search:

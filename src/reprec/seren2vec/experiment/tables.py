@@ -9,12 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from reprec.ids import Vocabulary
-from reprec.seren2vec.experiment.config import Arm
+from reprec.seren2vec.experiment.config import FIGURE_4, Arm
 from reprec.seren2vec.metrics import PAPER_TARGETS, PROTOCOLS, Yardstick, summary
 from reprec.statistics import bootstrap
-
-FIGURE_4 = ("Seren2vec", "DeepWalk", "Node2vec", "RWR", "RWRW")
-FIGURE_6 = ("Seren2vec", "TANGENT", "KFN")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,99 @@
+"""Each step of Seren2vec as one would write it with other libraries."""
+
+import numpy as np
+from harness import timed
+
+from reprec.seren2vec.skipgram import gensim_options
+from reprec.seren2vec.topics import Topics, word_counts
+
+SAMPLED_SOURCES = 256
+_BATCH = 32
+
+
+def power_iteration(graph, sources, steps, restart=0.15):
+    """RWR scores from `sources`, a batch at a time, on the edges that leave them."""
+    inflow = graph.matrix((1 - restart) * graph.steps(graph.ties.data)).T.tocsr().astype(np.float32)
+    found = []
+    for start in range(0, len(sources), _BATCH):
+        batch = sources[start : start + _BATCH]
+        seeds = batch, np.arange(len(batch))
+        scores = np.zeros((len(graph), len(batch)), np.float32)
+        for _ in range(steps):
+            scores = inflow @ scores
+            scores[seeds] += restart
+        found += [scores[graph.neighbours(node), column] for column, node in enumerate(batch)]
+    return np.concatenate(found)
+
+
+def relevance_sample(graph):
+    """Some sources, the edges that leave them, and the converged scores on those."""
+    sources = np.sort(np.random.default_rng(0).permutation(graph.nodes)[:SAMPLED_SOURCES])
+    return sources, np.isin(graph.source, sources), power_iteration(graph, sources, 100)
+
+
+def within_1_percent(scores, exact):
+    return float(np.mean(np.abs(scores / exact - 1) <= 0.01))
+
+
+def relevance(graph):
+    """Seconds for every source, from the sample, at the fewest steps that are accurate enough."""
+    sources, _, exact = relevance_sample(graph)
+    for steps in range(8, 100, 4):
+        seconds, scores = timed(lambda steps=steps: power_iteration(graph, sources, steps))
+        if (share := within_1_percent(scores, exact)) >= 0.99:
+            break
+    return seconds * len(graph.nodes) / len(sources), share
+
+
+def igraph_of(graph):
+    import igraph
+
+    once = graph.source < graph.target
+    return igraph.Graph(len(graph), np.column_stack([graph.source[once], graph.target[once]]))
+
+
+def betweenness(graph):
+    size = len(graph.nodes)
+    seconds, scores = timed(igraph_of(graph).betweenness)
+    return seconds, np.array(scores) * 2 / ((size - 1) * (size - 2))
+
+
+def topics(corpus, settings, threads):
+    from sklearn.decomposition import LatentDirichletAllocation
+
+    lda = LatentDirichletAllocation(
+        settings.topics,
+        doc_topic_prior=settings.topic_prior,
+        topic_word_prior=settings.word_prior,
+        n_jobs=threads,
+        random_state=0,
+    )
+    mix = lda.fit_transform(corpus.wrote @ word_counts(corpus)[0])
+    return Topics(mix.astype(np.float32), [[]] * settings.topics)
+
+
+def walker(graph, weights):
+    """fastnode2vec's graph, warmed up. Its node names are our node numbers."""
+    from fastnode2vec import Graph
+
+    edges = zip(graph.source.tolist(), graph.target.tolist(), weights.tolist(), strict=True)
+    made = Graph(edges, directed=True, weighted=True, verbose=False)
+    made.generate_random_walk(2, 1.0, 1.0, 0)
+    return made
+
+
+def walk_from_each(made, length, p=1.0, q=1.0, starts=None):
+    starts = range(len(made.node_names)) if starts is None else starts
+    return [made.generate_random_walk(length, p, q, start) for start in starts]
+
+
+def skipgram(sentences, nodes, settings, threads):
+    """Seconds of training alone, on walks already in memory, and the vectors."""
+    from gensim.models import Word2Vec
+
+    model = Word2Vec(**gensim_options(settings), workers=threads)
+    model.build_vocab(sentences)
+    seconds, _ = timed(lambda: model.train(sentences, total_examples=len(sentences), epochs=1))
+    vectors = np.zeros((nodes, settings.dim), np.float32)
+    vectors[[int(word) for word in model.wv.index_to_key]] = model.wv.vectors
+    return seconds, vectors

@@ -1,0 +1,99 @@
+"""Timing us beside a peer: each side in a fresh process, on the same input and threads."""
+
+import multiprocessing
+import os
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from reprec.jobs import peak_memory_mb
+
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The command's options. A file that is None means the named data set."""
+
+    papers: Path | None
+    train: tuple[int, int]
+    test: tuple[int, int]
+    dim: int
+    walks: int
+    stars: Path | None
+    languages: Path | None
+    scratch: Path
+    """A folder that lasts for this run, for what several steps need."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    """What one side measured, after any compiling and warming up."""
+
+    seconds: float
+    quality: float
+    """Higher is better."""
+    peak_mb: float | None = None
+    """Left None, the harness reads it from the side's own process."""
+
+
+Side = Callable[[Options, int], Timing]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One comparison. A side is a module-level function of the options and the thread count."""
+
+    name: str
+    peer: str
+    ours: Side
+    theirs: Side
+    quality: str
+    """What `Timing.quality` is."""
+    tolerance: float = 0.02
+    """How far, relatively, our quality may fall below the peer's."""
+    default: bool = True
+    """False for a slow step that runs only when named."""
+
+
+def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
+    """The shortest of `repeats` wall times of `work`, and what it returned."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def compare(step: Step, options: Options, threads: int) -> dict[str, Any]:
+    """One row of the results."""
+    ours, theirs = (_in_new_process(side, options, threads) for side in (step.ours, step.theirs))
+    return {
+        "step": step.name,
+        "peer": step.peer,
+        "threads": threads,
+        "our s": ours.seconds,
+        "peer s": theirs.seconds,
+        "ratio": theirs.seconds / ours.seconds,
+        "quality": step.quality,
+        "ours": ours.quality,
+        "theirs": theirs.quality,
+        "equal": ours.quality >= theirs.quality - step.tolerance * abs(theirs.quality),
+        "our MB": ours.peak_mb,
+        "peer MB": theirs.peak_mb,
+    }
+
+
+def _in_new_process(side: Side, options: Options, threads: int) -> Timing:
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measure, side, options, threads).result()
+
+
+def _measure(side: Side, options: Options, threads: int) -> Timing:
+    timing = side(options, threads)
+    return replace(timing, peak_mb=timing.peak_mb or peak_memory_mb())

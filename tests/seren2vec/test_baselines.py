@@ -1,0 +1,60 @@
+import networkx as nx
+import numpy as np
+import pytest
+
+from reprec.seren2vec import (
+    KFN,
+    RWR,
+    RWRW,
+    TANGENT,
+    AdamicAdar,
+    Corpus,
+    FrequentCoauthors,
+    evaluate,
+)
+
+
+@pytest.fixture(scope="module")
+def club():
+    graph = nx.relabel_nodes(nx.karate_club_graph(), str)
+    return graph, Corpus.from_networkx(graph)
+
+
+def pagerank(graph, source):
+    return nx.pagerank(graph, 0.85, {source: 1}, max_iter=1000, tol=1e-13)
+
+
+def test_rwr_and_rwrw_are_personalised_pagerank(club):
+    graph, corpus = club
+    weighted = RWRW().fit(corpus)
+    for model, steps in (RWR().fit(corpus), graph), (weighted, weighted.to_networkx()):
+        wanted = pagerank(steps, "5")
+        np.testing.assert_allclose(model.score("5", wanted)[0], list(wanted.values()), rtol=1e-5)
+
+
+def test_tangent_divides_by_relevance_among_neighbours(club):
+    graph, corpus = club
+    ranks, model = {node: pagerank(graph, node) for node in graph}, TANGENT().fit(corpus)
+    for node in "0", "9", "26":
+        among = np.mean([ranks[a][b] for a in graph[node] for b in graph[node] if a != b])
+        assert model.score("5", node)[0, 0] == pytest.approx(ranks["5"][node] / among, rel=0.01)
+
+
+def test_adamic_adar_is_networkxs(club):
+    graph, corpus = club
+    others = [node for node in graph if node != "5"]
+    wanted = [score for *_, score in nx.adamic_adar_index(graph, [("5", n) for n in others])]
+    np.testing.assert_allclose(AdamicAdar().fit(corpus).score("5", others)[0], wanted, rtol=1e-6)
+
+
+def test_kfn_asks_the_least_similar(as_corpus):
+    # Both share "via" with "me"; "far" has more other co-authors, so is the less similar.
+    corpus = as_corpus(["me|via", "via|near", "via|far", "near|n", "far|f", "far|g", "far|g"])
+    assert KFN(neighbours=1).fit(corpus).recommend("me")["author"].tolist() == ["g", "f"]
+
+
+def test_the_control_never_lists_an_expected_coauthor(simulated_split):
+    control = FrequentCoauthors().fit(simulated_split.train)
+    means = evaluate({"control": control}, simulated_split).set_index("metric")["mean"]
+    assert control.expected_.any()
+    assert means["serendipity"] == means["value"] > 0
