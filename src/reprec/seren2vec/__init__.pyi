@@ -10,3 +10,4 @@ from .corpus import Corpus as Corpus
 from .corpus import Split as Split
 from .metrics import evaluate as evaluate
 from .model import Seren2vec as Seren2vec
+from .ranker.model import CollaboratorRanker as CollaboratorRanker

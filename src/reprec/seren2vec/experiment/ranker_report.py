@@ -1,0 +1,95 @@
+"""The report's section on `CollaboratorRanker`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from reprec.figures import legend, look, panels
+from reprec.report import Plot, RunFolder, Table, with_intervals
+
+_SIDES = ["ours", "theirs", "ratio", "low", "high"]
+
+
+def ranker_parts(run: RunFolder, scope: str) -> Iterator[str | Table | Plot]:
+    """Whatever this run measured of the ranker. `scope` says on what."""
+    reach, k = run.table("ranker_reach"), run.config["lengths"][0]
+    if reach is None:
+        return
+    yield "CollaboratorRanker is this library's own model. It is not one of the paper's methods."
+    if (gains := run.table("ranker_gains")) is not None:
+        swept, filtered = gains["experiment"] != "main", gains["metric"] == "serendipity"
+        others = gains[["against", *_SIDES]]
+        changes = gains.loc[swept, ["point", "protocol", *_SIDES]].rename(
+            columns={"ours": "changed", "theirs": "unchanged"}
+        )
+        views = {
+            f"Its new precision@{k} over each other method's": others[~swept & ~filtered],
+            f"FILTERED: serendipity@{k} with the expected set left out of both": others[filtered],
+            f"Its precision@{k} after each change, over the unchanged model's": changes,
+        }
+        for caption, rows in views.items():
+            if len(rows):
+                yield Table(f"{caption}, with 95% paired intervals. {scope}", rows)
+    meaning = (
+        "Distance is the mean of topic distance (1 - cosine of the evaluator's topics) and the "
+        "share with no co-author in common."
+    )
+    figure = dial(reach, list(run.config["methods"]), k)
+    figure.suptitle(scope, fontsize=8, color="#555555")
+    yield Plot(
+        "ranker-dial",
+        f"New people: hits against distance. Numbers are settings of the dial. {meaning}",
+        figure,
+    )
+    named = reach.assign(serendipity=reach["serendipity"].map("{:g}".format).replace("nan", ""))
+    yield Table(
+        f"The same in figures, at N = {k}.",
+        with_intervals(named, ["method", "serendipity"], "metric", 4),
+        True,
+    )
+    if (newcomers := run.table("ranker_newcomers")) is not None:
+        yield Table(
+            f"New precision@{k} for {newcomers.pop('newcomers')[0]:,} authors left out of training "
+            "who later wrote with someone new, from up to 3 co-authors or titles. "
+            "The lead is over popularity.",
+            newcomers,
+        )
+
+
+def dial(reach: pd.DataFrame, order: list[str], k: int) -> Figure:
+    """Hits against distance: a line for the ranker's dial, and a point for each other method."""
+    figure, axes = panels(2, size=(4.2, 3.3))
+    distance = reach[reach["metric"] == "distance"]
+    for panel, metric in zip(axes, ("precision", "hits outside own areas"), strict=True):
+        points = reach[reach["metric"] == metric].assign(x=distance["mean"].to_numpy())
+        for method, own in points.sort_values("serendipity", kind="stable").groupby(
+            "method", sort=False
+        ):
+            error = np.abs([own["mean"] - own["low"], own["high"] - own["mean"]])
+            style = look(order.index(method))
+            panel.errorbar(
+                own["x"],
+                own["mean"],
+                error,
+                ls="-" * (len(own) > 1),
+                ms=4.5,
+                lw=1.3,
+                elinewidth=0.6,
+                label=method,
+                **style,
+            )
+            for point in own.dropna(subset="serendipity").itertuples():
+                panel.annotate(
+                    f"{point.serendipity:g}",
+                    (point.x, point.mean),
+                    (4, 4),
+                    textcoords="offset points",
+                    fontsize=7,
+                    color=style["color"],
+                )
+        panel.set(
+            xlabel="Distance of the people listed", ylabel=f"New {metric} @{k}", ylim=(0, None)
+        )
+    return legend(figure)

@@ -1,0 +1,1 @@
+"""`CollaboratorRanker`: shortlist people, measure each pair, and rank by learned weights."""
