@@ -71,31 +71,24 @@ class Peer:
         return logits.view(candidates.shape).numpy()
 
 
-def speed(peer, data, work, repeats):
-    """The seconds of each of `repeats` runs of `work`, after an epoch to warm up."""
-    peer.epoch()
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        getattr(peer, work)()
-        seconds.append(time.perf_counter() - start)
-    return {"seconds": seconds}
-
-
-def quality(peer, data, epochs, patience):
-    """The test candidates' logits at the epoch with the best NDCG@10 on validation."""
-    best, waited = {"validation": -1.0}, 0
-    for _ in range(epochs):
-        peer.epoch()
+def train(peer, data, epochs, patience):
+    """The fastest epoch, and the test candidates' logits at the best epoch on validation."""
+    best, waited, times = {"validation": -1.0}, 0, []
+    while len(times) < epochs and waited < patience:
+        times.append(seconds(peer.epoch))
         logits = peer.logits(data["validation_users"], data["validation"])
         above = (logits[:, 1:] >= logits[:, :1]).sum(axis=1)
         ndcg, waited = np.mean((above < 10) / np.log2(above + 2)), waited + 1
         if ndcg > best["validation"]:
             waited = 0
             best = {"validation": ndcg, "logits": peer.logits(data["test_users"], data["test"])}
-        if waited >= patience:
-            break
-    return best
+    return {**best, "epoch": min(times), "fit": sum(times)}
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def main():
@@ -104,11 +97,12 @@ def main():
     logging.disable(logging.WARNING)
     request, data = json.loads(Path("request.json").read_text()), dict(np.load("data.npz"))
     torch.set_num_threads(request["threads"])
-    task = {"speed": speed, "quality": quality}[request["task"]]
-    reply = task(Peer(data, **request["peer"]), data, **request["options"])
+    peer = Peer(data, **request["peer"])
+    reply = train(peer, data, request["epochs"], patience=20)
+    reply["top_10"] = min(seconds(peer.top_10) for _ in range(2))
     status = Path("/proc/self/status")
     peak = status.read_text().partition("VmHWM:")[2].split()[0] if status.exists() else "nan"
-    np.savez("reply.npz", peak_mb=float(peak) / 1024, **reply)
+    np.savez("reply.npz", peak_mb=round(float(peak) / 1024, 0), **reply)
 
 
 if __name__ == "__main__":

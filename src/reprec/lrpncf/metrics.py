@@ -82,9 +82,9 @@ class Task:
         """Ranks among the sampled candidates."""
         arguments = self.users, self.candidates.clip(0)
         if self._shares_rows(model):
-            return self._among_candidates(model.score_candidates(*arguments))
+            return self.among_candidates(model.score_candidates(*arguments))
         scorer = partial(self._score_rows, model)
-        return self._among_candidates(pick_scores(scorer, len(self.train.repos), *arguments))
+        return self.among_candidates(pick_scores(scorer, len(self.train.repos), *arguments))
 
     def full(self, model: Any, top: int = 1) -> tuple[Ranks, Ranks, Rows]:
         """From one pass of scoring: the full ranks, the sampled ranks, and the `top` lists."""
@@ -100,7 +100,7 @@ class Task:
             above.append(np.count_nonzero(scores > picked[-1][:, :1], axis=1))
             tied.append(np.count_nonzero(scores == picked[-1][:, :1], axis=1))
         full = Ranks(np.concatenate(above), np.concatenate(tied))
-        return full, self._among_candidates(np.concatenate(picked)), np.concatenate(lists)
+        return full, self.among_candidates(np.concatenate(picked)), np.concatenate(lists)
 
     def per_user(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """The mean of each tested user's pairs, in the order of the users' rows."""
@@ -111,7 +111,8 @@ class Task:
         """A metric's mean over users."""
         return float(self.per_user(ranks.metric(metric, k)).mean())
 
-    def _among_candidates(self, scores: Scores) -> Ranks:
+    def among_candidates(self, scores: Scores) -> Ranks:
+        """Ranks from scores in the shape of `candidates`."""
         refuse_nan(scores)
         real, own, rivals = self.candidates[:, 1:] >= 0, scores[:, :1], scores[:, 1:]
         return Ranks(((rivals > own) & real).sum(axis=1), ((rivals == own) & real).sum(axis=1))

@@ -1,0 +1,116 @@
+"""The peers of the repository models, RecBole and implicit, on our split and our candidates."""
+
+import json
+import multiprocessing
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from harness import Options
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from reprec import datasets, storage
+from reprec.config import find_config, load_config
+from reprec.lrpncf import IALS, Interactions, Split
+from reprec.lrpncf.metrics import Task
+from reprec.lrpncf.split import take_slice
+
+HERE = Path(__file__).resolve().parent
+RECBOLE = HERE.parents[1] / ".cache" / "recbole"
+# torch goes first and pinned, so that RecBole does not choose a build of its own.
+RECBOLE_NEEDS = [["torch==2.13.0"], ["recbole==1.2.1", "numpy<2", "pandas<3", "setuptools<80"]]
+IMPLICIT_BPR = {"learning_rate": 0.01, "regularization": 0.001}  # its best on validation
+
+
+def once(options: Options, function, *arguments):
+    """`function(options, *arguments)`, once a run, in a process whose memory is nobody's."""
+    path = options.scratch / "-".join([function.__name__, *arguments])
+    if not path.exists():
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            storage.write(path, pool.submit(function, options, *arguments).result())
+    return storage.read(path)
+
+
+def star_split(options: Options) -> Split:
+    """Leave-one-out on the user's file, or on the paper-sized slice."""
+    if options.stars:
+        return Interactions.read(options.stars, languages=options.languages).leave_one_out()
+    stars, languages = datasets.locate("github", has_stand_in=False)
+    rule = load_config(find_config("github")).data.slice
+    return take_slice(Interactions.read(stars, languages=languages), **dict(rule)).leave_one_out()
+
+
+def recbole(options: Options, threads: int, epochs: int, **peer) -> dict[str, float]:
+    """The reply of recbole_worker.py, with `ndcg` on the test pairs. Equal requests run once."""
+    request = {"threads": threads, "epochs": epochs, "peer": peer}
+    folder, split = options.scratch / storage.digest(request), once(options, star_split)
+    test, validation = Task.of(split), Task.of(split, "validation")
+    if not folder.exists():
+        folder.mkdir()
+        (folder / "request.json").write_text(json.dumps(request))
+        np.savez(
+            folder / "data.npz",
+            shape=split.train.matrix.shape,
+            train=split.train.pairs[["user", "repo"]].to_numpy(),
+            validation_users=validation.users,
+            validation=validation.candidates,
+            test_users=test.users,
+            test=test.candidates,
+        )
+        subprocess.run([_recbole_python(), HERE / "recbole_worker.py", folder], check=True)
+    reply = dict(np.load(folder / "reply.npz"))
+    ndcg = test.mean(test.among_candidates(reply.pop("logits")))
+    return {name: float(value) for name, value in reply.items()} | {"ndcg": ndcg}
+
+
+def _recbole_python() -> Path:
+    """RecBole needs old numpy and pandas, so it gets an environment of its own."""
+    python, ready = RECBOLE / "bin" / "python", RECBOLE / "ready"
+    if not ready.exists():
+        print(f"Installing RecBole in {RECBOLE}", file=sys.stderr)
+        subprocess.run([sys.executable, "-m", "venv", RECBOLE], check=True)
+        for needs in RECBOLE_NEEDS:
+            subprocess.run([python, "-m", "pip", "install", "--quiet", *needs], check=True)
+        ready.touch()
+    return python
+
+
+def fit_implicit(name: str, split: Split, epochs: int, threads: int, after_epoch=None):
+    """implicit's "BPRMF" or "IALS", at the size of ours. Its IALS has the same objective."""
+    from implicit.cpu.als import AlternatingLeastSquares
+    from implicit.cpu.bpr import BayesianPersonalizedRanking
+
+    shared, ours = (
+        {"iterations": epochs, "num_threads": threads, "random_state": 0},
+        IALS().settings,
+    )
+    with threadpool_limits(1, "blas"):  # as implicit asks; it has threads of its own
+        if name == "IALS":
+            model = AlternatingLeastSquares(ours.dim, ours.l2, ours.confidence, **shared)
+        else:
+            model = BayesianPersonalizedRanking(8, **IMPLICIT_BPR, **shared)
+        callback = after_epoch and (lambda *_: after_epoch(model))
+        model.fit(sparse.csr_matrix(split.train.matrix), show_progress=False, callback=callback)
+    return model
+
+
+def implicit_ndcg(model, task: Task) -> float:
+    """Sampled NDCG@10 of one of implicit's models."""
+    users, columns = model.user_factors[task.users], task.candidates.T
+    scores = [np.einsum("ij,ij->i", users, model.item_factors[column]) for column in columns]
+    return task.mean(task.among_candidates(np.column_stack(scores)))
+
+
+def implicit_curve(options: Options, name: str) -> dict[str, np.ndarray]:
+    """NDCG on `validation` and on `test` after each of implicit's epochs."""
+    split, rows = once(options, star_split), []
+    tasks = Task.of(split, "validation"), Task.of(split)
+
+    def watch(model) -> None:
+        rows.append([implicit_ndcg(model, task) for task in tasks])
+
+    fit_implicit(name, split, 15 if name == "IALS" else 100, 1, watch)
+    return dict(zip(("validation", "test"), np.array(rows).T, strict=True))
