@@ -19,13 +19,13 @@ class RepoRankerSettings(Seeded):
         *("ease", "ials", "language", "owner", "name", "sequence", "timeline"),
     )
     """What the network may use beside popularity and peers, where the data has it."""
-    shortlist: int = Field(2000, ge=10, le=100_000)
+    shortlist: int = Field(5000, ge=10, le=100_000)
     """Repositories that the network scores for each person. The rest rank below them."""
     rounds: int = Field(3, ge=1, le=20)
     """Inner hold-outs to learn from. Each one fits every signal again."""
     round_users: int = Field(4000, ge=1, le=100_000)
     """The most users that a round draws examples from."""
-    hidden: int = Field(48, ge=1, le=1024)
+    hidden: int = Field(64, ge=1, le=1024)
     """The width of the network's hidden layer."""
-    epochs: int = Field(12, ge=1, le=1000)
+    epochs: int = Field(16, ge=1, le=1000)
     """Passes of the network over the examples."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from reprec.kernels import kernel
 from reprec.lrpncf.baselines.ease import EASE
 from reprec.lrpncf.baselines.ials import IALS
 from reprec.lrpncf.data import Interactions
@@ -70,24 +71,29 @@ class IALSSignal:
         present = np.flatnonzero(person.views[0])
         stars, views = person.repos[present], person.views[:, present]
         history = sparse.csr_array((views[0], stars, [0, len(stars)]), (1, len(self.vectors[0])))
-        for model in self._models:
-            vectors = model.repo_vectors_[question.candidates]
-            directions, starred = _unit(vectors), _unit(model.repo_vectors_[stars])
+        for model, norms in zip(self._models, self._norms, strict=True):
+            vectors = model.repo_vectors_.take(question.candidates, axis=0)
+            lengths = norms[question.candidates]
+            starred = model.repo_vectors_[stars] / norms[stars, None]
             tastes = views @ starred / (views.sum(axis=1, keepdims=True) + 0.5)
-            cosines = starred @ directions.T  # (stars, candidates)
-            closeness = np.square(np.square(np.square(cosines.clip(0)))).sum(axis=0)
+            nearest, closeness = _nearness(starred @ vectors.T, 1 / lengths)
             columns += [
                 vectors @ model.fold_in(history)[0],
-                *tastes @ directions.T,
+                *tastes @ vectors.T / lengths,
                 np.linalg.norm(tastes[0]),  # how narrow the person's taste is
-                cosines.max(axis=0, initial=0),
+                nearest,
                 np.log(closeness + 1e-3),
             ]
         return columns
 
     def cosines(self, repo: int) -> Scores:
         """Every repository's cosine with `repo`, averaged over the two sizes."""
-        return np.mean([_unit(vectors) @ _unit(vectors[repo]) for vectors in self.vectors], axis=0)
+        sizes = zip(self.vectors, self._norms, strict=True)
+        return np.mean([v @ v[repo] / (norms * norms[repo]) for v, norms in sizes], axis=0)
+
+    @cached_property
+    def _norms(self) -> list[Scores]:
+        return [np.sqrt(np.einsum("ik,ik->i", v, v) + 1e-12) for v in self.vectors]
 
     @cached_property
     def _models(self) -> list[IALS]:
@@ -123,5 +129,13 @@ class PNCFSignal:
         return [self.repos[question.candidates] @ taste]
 
 
-def _unit(vectors: Scores) -> Scores:
-    return vectors / np.sqrt(np.einsum("...k,...k", vectors, vectors) + 1e-12)[..., None]
+@kernel
+def _nearness(products: Scores, scales: Scores) -> tuple[Scores, Scores]:
+    """Of each candidate's positive cosines with the stars: the largest, and Σ cosine⁸."""
+    nearest, closeness = np.zeros(len(scales), np.float32), np.zeros(len(scales), np.float32)
+    for star in range(len(products)):
+        for j in range(len(scales)):
+            cosine = max(products[star, j] * scales[j], np.float32(1e-3))
+            nearest[j] = max(nearest[j], cosine)
+            closeness[j] += cosine**8
+    return nearest, closeness

@@ -12,14 +12,14 @@ from scipy import sparse
 
 from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.ranker.lists import Question, StarLists, dot_rows, sum_rows
-from reprec.lrpncf.recommender import Scores
+from reprec.lrpncf.recommender import Rows, Scores
 from reprec.storage import storable
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 
 
 @dataclass(frozen=True, eq=False)
-class _Tagged:
+class TagSignal:
     """How many of a person's stars share a tag with the candidate, and how many of anyone's do."""
 
     tags: sparse.csr_array
@@ -47,10 +47,14 @@ class _Tagged:
             columns.append(np.log(shared / (view.sum() + 1) + 0.01))
         return columns
 
+    def overlaps(self, stars: Rows, repo: int) -> Scores:
+        """How much each of `stars` shares with `repo`."""
+        return dot_rows(self.tags, stars, self.tags[[repo]].toarray()[0])
+
 
 @storable
 @dataclass(frozen=True, eq=False)
-class OwnerSignal(_Tagged):
+class OwnerSignal(TagSignal):
     """The part of an id before its last slash."""
 
     @staticmethod
@@ -60,7 +64,7 @@ class OwnerSignal(_Tagged):
 
 @storable
 @dataclass(frozen=True, eq=False)
-class NameSignal(_Tagged):
+class NameSignal(TagSignal):
     """The words after that slash; a rare word counts for more."""
 
     @staticmethod
@@ -72,7 +76,7 @@ class NameSignal(_Tagged):
 
 @storable
 @dataclass(frozen=True, eq=False)
-class LanguageSignal(_Tagged):
+class LanguageSignal(TagSignal):
     """A repository's languages."""
 
     @staticmethod

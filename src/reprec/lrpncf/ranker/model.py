@@ -6,6 +6,7 @@ from scipy import sparse
 from reprec.errors import DataError
 from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.ranker.collaborative import IALSSignal
+from reprec.lrpncf.ranker.content import TagSignal
 from reprec.lrpncf.ranker.examples import draw_examples
 from reprec.lrpncf.ranker.lists import Person
 from reprec.lrpncf.ranker.network import Network
@@ -15,13 +16,12 @@ from reprec.lrpncf.ranker_settings import RepoRankerSettings
 from reprec.lrpncf.recommender import Reason, Recommender, Rows, Scores
 from reprec.ranking import top_n
 
-# A signal is named in a reason when it raises the odds by about a third.
-_NOTABLE = 0.3
-_PHRASES = {
-    "owner": "you star this owner's repositories",
-    "name": "named like others of yours",
-    "sequence": "others starred it close to stars of yours",
-    "timeline": "in fashion when you were starring",
+# A reason names a star that raises the odds by 5%, and a signal that raises them by a third.
+_NOTABLE_STAR, _NOTABLE_SIGNAL = 0.05, 0.3
+_TAG_PHRASES = {
+    "language": "in {1}, like {0} of yours",
+    "owner": "from the owner of {0} of yours",
+    "name": "named like {0} of yours",
 }
 
 
@@ -70,16 +70,15 @@ class RepoRanker(Recommender[RepoRankerSettings]):
         return self._score_people([lists.newcomer(repos) for repos in stars])
 
     def score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
-        """One newcomer's scores. A stated language stands for its most starred repositories."""
+        """One newcomer's scores. A stated language is lifted until it vies for the top places."""
         lists = self.signals_.lists
         written = self.repo_languages_[:, languages].T.toarray() > 0
         if not len(repos):
             votes = np.log(lists.fresh)
             return votes + (np.ptp(votes) + 1) * written.any(axis=0)
-        typical = top_n(np.where(written, self.popularity, -np.inf), 3).T.ravel()
-        typical = typical[(typical >= 0) & ~np.isin(typical, repos)]
-        stars = np.array(list(dict.fromkeys([*repos, *typical])))
-        return self._score(lists.newcomer(stars), repos)
+        scores = self._score(lists.newcomer(repos))
+        lifts = np.array([_third_best(scores) - _third_best(scores[row]) for row in written])
+        return scores + (written * lifts[:, None]).max(axis=0, initial=0)
 
     def similarities(self, repo: int) -> Scores:
         """The cosine of the IALS vectors, discounted for repositories with few stars."""
@@ -99,34 +98,48 @@ class RepoRanker(Recommender[RepoRankerSettings]):
         shortlist = poll.shortlist(self.settings.shortlist, person.repos)
         by_star = star_effects(poll, self.network_, repos).T
         by_signal = signal_effects(poll, self.network_, repos, shortlist)
-        strongest = top_n(np.where(by_star > 0, by_star, -np.inf), 3)
-        for place in np.flatnonzero(np.isin(repos, shortlist) & (strongest[:, 0] >= 0)):
-            stars = person.repos[strongest[place][strongest[place] >= 0]]
-            effects = {name: effect[place] for name, effect in by_signal.items()}
-            reasons[place] = self._sentence(person, repos[place], stars, effects), "model"
+        strongest = top_n(np.where(by_star > _NOTABLE_STAR, by_star, -np.inf), 3)
+        for place in np.flatnonzero(np.isin(repos, shortlist)):
+            stars = self.repos_.names[person.repos[strongest[place][strongest[place] >= 0]]]
+            clauses = [f"because you starred {', '.join(stars)}"] if len(stars) else []
+            phrases = self._phrases(person, repos[place])
+            effects = {name: by_signal[name][place] for name in phrases if name in by_signal}
+            best = sorted(effects, key=lambda name: -effects[name])[:2]
+            clauses += [phrases[name] for name in best if effects[name] > _NOTABLE_SIGNAL]
+            if clauses:
+                reasons[place] = "; ".join(clauses), "model"
         return reasons
 
-    def _sentence(self, person: Person, repo: int, stars: Rows, effects: dict[str, float]) -> str:
-        phrases = dict(_PHRASES)
-        familiar = (self.repo_languages_[person.repos] * self.repo_languages_[[repo]]).sum(axis=0)
-        if familiar.any():
-            language = self.languages_.names[familiar.argmax()]
-            phrases["language"] = f"in {language}, like {familiar.max():.0f} of yours"
-        notable = [name for name in phrases if effects.get(name, 0) > _NOTABLE]
-        clauses = [phrases[name] for name in sorted(notable, key=lambda name: -effects[name])[:2]]
-        return "; ".join([f"because you starred {', '.join(self.repos_.names[stars])}", *clauses])
+    def _phrases(self, person: Person, repo: int) -> dict[str, str]:
+        """What each signal may say of `repo`. A tag speaks only if the person shares it."""
+        phrases = {
+            "sequence": "others starred it close to stars of yours",
+            "timeline": "in fashion around the time of your stars",
+        }
+        for name, phrase in _TAG_PHRASES.items():
+            signal = self.signals_.fitted.get(name)
+            if isinstance(signal, TagSignal):
+                sharing = np.count_nonzero(signal.overlaps(person.repos, repo))
+                languages = self.languages_.names[self.repo_languages_[[repo]].indices]
+                phrases |= {name: phrase.format(sharing, " or ".join(languages))} if sharing else {}
+        return phrases
 
     def _score_people(self, people: list[Person]) -> Scores:
         scores = np.empty((len(people), len(self.repos_)), np.float32)
         for row, person in enumerate(people):
-            scores[row] = self._score(person, person.repos)
+            scores[row] = self._score(person)
         return scores
 
-    def _score(self, person: Person, known: Rows) -> Scores:
+    def _score(self, person: Person) -> Scores:
         poll = self.signals_.poll(person)
-        scores, shortlist = np.log(poll.votes), poll.shortlist(self.settings.shortlist, known)
+        scores = np.log(poll.votes)
+        shortlist = poll.shortlist(self.settings.shortlist, person.repos)
         if self.network_ is not None and len(shortlist):
             ranked = self.network_(poll.inputs(shortlist)[0])
             scores += ranked.min() - 1 - scores.max()  # the rest keep their order, below
             scores[shortlist] = ranked
         return scores
+
+
+def _third_best(scores: Scores) -> float:
+    return float(np.sort(scores)[-3:][0])

@@ -58,8 +58,12 @@ class Poll:
     votes: Scores
 
     def shortlist(self, size: int, known: Rows) -> Rows:
-        """The `size` repositories outside `known` with most votes, in no special order."""
-        votes = self.votes.copy()
+        """The `size` repositories outside `known` with most votes, in no special order.
+
+        One that nobody has is never among them. It can only be in the catalogue because its stars
+        were held out, and the network would learn to exploit that.
+        """
+        votes = self.votes * (self.signals.lists.popularity > 0)
         votes[known] = 0
         best = np.argpartition(-votes, min(size, len(votes) - 1))[:size]
         return np.sort(best[votes[best] > 0]).astype(np.int32)

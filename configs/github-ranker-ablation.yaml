@@ -1,0 +1,25 @@
+# What each of RepoRanker's signals is worth, on validation pairs. The test pairs are never read.
+# A shorter shortlist than the default makes the 20 fits quicker, and leaves the top 10 much alike.
+paper: lrpncf
+data:
+  name: github
+  slice: {with_language: true, repos: 4987, users: 3982}
+  stand_in: {users: 600, repos: 800}
+seeds: [0]
+top_k: [10, 100]
+reference: all signals
+split: {hold_out: newest, part: validation}
+methods:
+  all signals: &all {model: RepoRanker, shortlist: 2000}
+  no ease: {<<: *all, signals: [ials, language, owner, name, sequence, timeline]}
+  no ials: {<<: *all, signals: [ease, language, owner, name, sequence, timeline]}
+  no language: {<<: *all, signals: [ease, ials, owner, name, sequence, timeline]}
+  no owner: {<<: *all, signals: [ease, ials, language, name, sequence, timeline]}
+  no name: {<<: *all, signals: [ease, ials, language, owner, sequence, timeline]}
+  no sequence: {<<: *all, signals: [ease, ials, language, owner, name, timeline]}
+  no timeline: {<<: *all, signals: [ease, ials, language, owner, name, sequence]}
+  with pncf: {<<: *all, signals: [ease, ials, language, owner, name, sequence, timeline, pncf]}
+  peers and popularity only: {<<: *all, signals: []}
+variants:
+  random:
+    split: {hold_out: random, part: validation}
