@@ -53,7 +53,7 @@ def prepare(copies: list[Path], differs: Callable[[str], None]) -> tuple[list[pd
     )
     table = table[["key", "year", "venue", "area", "title", "authors"]].sort_values(["year", "key"])
     intake.noted["listed venues with no paper"] = len(venues) - streams.nunique()
-    return [table], f"{len(table):,} papers from {streams.nunique()} venues\n{intake}"
+    return [table], f"{len(table):,} papers from {table['venue'].nunique()} venues\n{intake}"
 
 
 def _stream(key: str) -> str:

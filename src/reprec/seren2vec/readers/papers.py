@@ -31,6 +31,7 @@ PAPERS = Schema(
 )
 _YEAR = r"(?:^|\D)((?:1[5-9]|20)\d\d)(?:\D|$|[01]\d[0-3]\d$)"
 _UNDATED = r"n\.? ?d\.?|no date|undated|in press|forthcoming|to appear|submitted|accepted|preprint"
+_PUNCTUATION = "[ !-/:-@`{-~\u2010-\u2027]"
 _TEXTS = ["key", "title", "venue", "area", "abstract"]
 
 Years = tuple[int, int] | None
@@ -118,7 +119,9 @@ def _merge_copies(papers: pd.DataFrame, intake: Intake) -> pd.DataFrame:
 
     Within a file, a year, title and byline can rightly repeat: think of a journal's editorials.
     """
-    alike = papers.assign(words=papers["title"].str.lower().str.rstrip("."))
+    alike = papers.assign(words=papers["title"].str.lower())
+    if papers["source"].nunique() > 1:  # each format has its own dashes, quotes and full stops
+        alike["words"] = alike["words"].str.replace(_PUNCTUATION, "", regex=True)
     alike = alike[alike.duplicated(["year", "words"], keep=False)]
     alike = alike.assign(byline=["|".join(byline) for byline in alike["authors"]])
     same = ["year", "words", "byline"]
