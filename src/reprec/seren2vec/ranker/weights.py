@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +49,7 @@ def fit_weights(examples: Sequence[Examples], without: Collection[str] = ()) -> 
     prior = used * np.array([measure.prior for measure in MEASURES.values()])
     width = len(prior)
 
-    def loss(change: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+    def loss(change: np.ndarray) -> tuple[Any, ...]:
         weights = change + np.concatenate([prior, np.zeros(width)])
         parts = [_softmax_loss(part, weights) for part in examples]
         penalty = _PENALTY * change @ change / 2, _PENALTY * change, _PENALTY * np.eye(2 * width)
