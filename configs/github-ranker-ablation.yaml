@@ -1,5 +1,5 @@
 # What each of RepoRanker's signals is worth, on validation pairs. The test pairs are never read.
-# A shorter shortlist than the default makes the 20 fits quicker, and leaves the top 10 much alike.
+# One round and a shorter shortlist than the default make the 20 fits about twice as quick.
 paper: lrpncf
 data:
   name: github
@@ -10,7 +10,7 @@ top_k: [10, 100]
 reference: all signals
 split: {hold_out: newest, part: validation}
 methods:
-  all signals: &all {model: RepoRanker, shortlist: 2000}
+  all signals: &all {model: RepoRanker, shortlist: 2000, rounds: 1}
   no ease: {<<: *all, signals: [ials, language, owner, name, sequence, timeline]}
   no ials: {<<: *all, signals: [ease, language, owner, name, sequence, timeline]}
   no language: {<<: *all, signals: [ease, ials, owner, name, sequence, timeline]}
