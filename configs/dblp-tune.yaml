@@ -23,4 +23,4 @@ methods:
 sweeps:
   scaling: {methods: [Seren2vec, RWRW], grid: {scaling: [none, rank, minmax]}}
   bias: {methods: [Node2vec], grid: {p: [0.25, 1, 4], q: [0.5, 1, 2, 4]}}
-  neighbours: {methods: [KFN], grid: {neighbours: [5, 10, 20, 50, 100]}}
+  neighbours: {methods: [KFN], grid: {neighbours: [5, 20, 100, 500, 1000]}}

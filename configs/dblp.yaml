@@ -27,3 +27,5 @@ methods:
   # Controls that the paper omits.
   AdamicAdar:
   FrequentCoauthors:
+  # Ours.
+  CollaboratorRanker:

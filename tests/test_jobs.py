@@ -75,7 +75,7 @@ def test_kernels_are_cached_when_the_package_cannot_be_written(tmp_path):
         Path(reprec.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
     )
     (package / "seren2vec/__pycache__").touch()  # stops even root from caching there
-    program = "import numpy; from reprec.seren2vec.skipgram import _tally; _tally(*numpy.zeros((2, 1), int))"
+    program = "from reprec.seren2vec.skipgram import _tally, np; _tally(*np.zeros((2, 1), int))"
     environment = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"}
     environment |= {"PYTHONPATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     subprocess.run([sys.executable, "-c", program], env=environment, check=True)

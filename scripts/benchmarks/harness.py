@@ -71,7 +71,8 @@ def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
 
 def compare(step: Step, options: Options, threads: int) -> dict[str, Any]:
     """One row of the results."""
-    ours, theirs = (_in_new_process(side, options, threads) for side in (step.ours, step.theirs))
+    sides = step.ours, step.theirs
+    ours, theirs = (in_new_process(threads, _measure, side, options, threads) for side in sides)
     return {
         "step": step.name,
         "peer": step.peer,
@@ -88,10 +89,11 @@ def compare(step: Step, options: Options, threads: int) -> dict[str, Any]:
     }
 
 
-def _in_new_process(side: Side, options: Options, threads: int) -> Timing:
+def in_new_process(threads: int, function: Callable[..., Any], *arguments: Any) -> Any:
+    """`function(*arguments)` in a fresh process, whose libraries get `threads` threads."""
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_measure, side, options, threads).result()
+        return pool.submit(function, *arguments).result()
 
 
 def _measure(side: Side, options: Options, threads: int) -> Timing:

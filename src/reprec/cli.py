@@ -119,6 +119,9 @@ def recommend(
     n: opt.Count = 10,
     why: Annotated[bool, Option("--why", help="Give a reason for each.")] = False,
     include_known: Annotated[bool, Option("--include-known", help="Co-authors too.")] = False,
+    serendipity: Annotated[
+        float | None, Option(min=0, max=1, help="From likely collaborators (0) to distant (1).")
+    ] = None,
     language: opt.Language = None,
     area: opt.Area = None,
     exclude: opt.Exclude = None,
@@ -135,6 +138,8 @@ def recommend(
     given = {"like_language": like_language, "like_title": like_title, "why": why}
     filters = {"language": language, "area": area, "include_known": include_known}
     query = Query(model, n, exclude, exclude_file, **given, **filters)
+    if serendipity is not None:
+        query.turn_dial(serendipity)
     _show(query.for_newcomer(like, like_file) if newcomer else query.for_members(ids), form)
 
 

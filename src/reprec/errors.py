@@ -36,5 +36,6 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     folded = {name.casefold(): name for name in known}
     word = word.casefold()
     near = get_close_matches(word, folded, n=3, cutoff=0.7)
-    near = near or [name for name in folded if word and word in name][:3]
+    parts = word.replace(",", " ").split()  # a surname alone, or a name turned round
+    near = near or [name for name in folded if parts and all(part in name for part in parts)][:3]
     return f" Did you mean {' or '.join(repr(folded[name]) for name in near)}?" if near else ""

@@ -38,6 +38,12 @@ class Query:
                 note(f"Nothing to exclude: {name!r} is unknown.{did_you_mean(name, self.items)}")
         self.filters = {"exclude": self._ids(excluded), **self._options("language", "area")}
 
+    def turn_dial(self, serendipity: float) -> None:
+        """Ask the same model at another `serendipity`."""
+        if not hasattr(self.model, "with_serendipity"):
+            raise ConfigError("--serendipity applies only to a CollaboratorRanker.")
+        self.model = self.model.with_serendipity(serendipity)
+
     def for_members(self, ids: list[str] | None) -> pd.DataFrame:
         """Lists for these users or authors, or for all of them."""
         options = self.filters | self._options("why", "include_known")

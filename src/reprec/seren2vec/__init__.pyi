@@ -11,3 +11,4 @@ from .corpus import Split as Split
 from .metrics import evaluate as evaluate
 from .model import Seren2vec as Seren2vec
 from .ranker.model import CollaboratorRanker as CollaboratorRanker
+from .simulation import simulate as simulate

@@ -91,7 +91,7 @@ class Seren2vecSettings(EmbeddingSettings, WeightSettings):
 class Node2vecSettings(EmbeddingSettings):
     """Skip-gram on second-order walks that follow tie strength."""
 
-    p: float = Field(1.0, ge=0.01, le=100)
+    p: float = Field(0.25, ge=0.01, le=100)
     """A return to the previous author is weighted 1/p."""
     q: float = Field(2.0, ge=0.01, le=100)
     """A step away from the previous author's co-authors is weighted 1/q."""
@@ -100,7 +100,7 @@ class Node2vecSettings(EmbeddingSettings):
 class KFNSettings(GraphSettings):
     """K furthest neighbours."""
 
-    neighbours: int = Field(20, ge=1)
+    neighbours: int = Field(500, ge=1)
     """How many of the least similar authors vote (k)."""
 
 
