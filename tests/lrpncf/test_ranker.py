@@ -95,11 +95,14 @@ def test_a_reason_names_the_star_that_the_score_depends_on_most(stars):
     liked = model.repos_.names[np.argsort(-model.popularity)[10:15]].tolist()
     best = model.recommend_for(liked, n=1, why=True).iloc[0]
     row, none = model.repos_.rows([best["repo"]]), np.array([], int)
-    falls = [
-        best["score"] - model.score_newcomer(model.repos_.rows(np.delete(liked, k)), none)[row[0]]
-        for k in range(5)
-    ]
     poll = model.signals_.poll(model.signals_.lists.newcomer(model.repos_.rows(liked)))
+    rivals = poll.shortlist(200, poll.person.repos)
+
+    def log_odds(history):
+        scores = model.score_newcomer(model.repos_.rows(history), none)
+        return scores[row[0]] - np.log(np.exp(scores[rivals]).sum())
+
+    falls = [log_odds(liked) - log_odds(np.delete(liked, k)) for k in range(5)]
     assert star_effects(poll, model.network_, row)[:, 0] == pytest.approx(falls, abs=1e-3)
     assert best["reason"].startswith(f"because you starred {liked[np.argmax(falls)]}")
     assert best["reason_kind"] == "model"

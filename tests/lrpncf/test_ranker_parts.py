@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
@@ -96,7 +96,6 @@ def test_a_very_long_list_is_dated_without_underflow():
     assert dates.sum(axis=1) == pytest.approx(1, abs=1e-4)
 
 
-@settings(max_examples=20, derandomize=True, deadline=None)
 @given(st.sampled_from([None, "random", "newest", "time"]), st.booleans(), st.integers(0, 3))
 def test_a_forecast_sees_nothing_newer_than_what_it_predicts(stars, held_out, forecast, number):
     data = replace(stars, held_out=held_out)

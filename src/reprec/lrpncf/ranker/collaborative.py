@@ -13,7 +13,7 @@ from reprec.lrpncf.baselines.ease import EASE
 from reprec.lrpncf.baselines.ials import IALS
 from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.model import PNCF
-from reprec.lrpncf.ranker.lists import Question, StarLists
+from reprec.lrpncf.ranker.lists import Columns, Question, StarLists
 from reprec.lrpncf.recommender import Scores
 from reprec.storage import storable
 
@@ -45,7 +45,7 @@ class EASESignal:
         rows = np.where(head, np.cumsum(head) - 1, size).astype(np.int32)
         return cls(rows, np.pad(weights, (0, 1)))
 
-    def columns(self, question: Question) -> list[Scores]:
+    def columns(self, question: Question) -> Columns:
         person, wanted = question.person, self.rows[question.candidates]
         scores = person.views[:2] @ self.weights[self.rows[person.repos]]
         return [*np.arcsinh(100 * scores[:, wanted]), wanted < len(self.weights) - 1]
@@ -66,8 +66,8 @@ class IALSSignal:
         parts = [(m.repo_vectors_, m.gram_, m.settings.confidence) for m in models]
         return cls(*map(list, zip(*parts, strict=True)))
 
-    def columns(self, question: Question) -> list[Scores]:
-        person, columns = question.person, []
+    def columns(self, question: Question) -> Columns:
+        person, columns = question.person, Columns()
         present = np.flatnonzero(person.views[0])
         stars, views = person.repos[present], person.views[:, present]
         history = sparse.csr_array((views[0], stars, [0, len(stars)]), (1, len(self.vectors[0])))
@@ -123,7 +123,7 @@ class PNCFSignal:
         model = PNCF(**_PNCF, loss="softmax", negatives=8, seed=seed).fit(data)
         return cls(model.user_vectors_, model.repo_vectors_ - model.repo_vectors_.mean(axis=0))
 
-    def columns(self, question: Question) -> list[Scores]:
+    def columns(self, question: Question) -> Columns:
         person = question.person
         taste = question.likeness**2 @ self.users if person.new else self.users[person.user]
         return [self.repos[question.candidates] @ taste]

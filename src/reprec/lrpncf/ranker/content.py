@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from reprec.lrpncf.data import Interactions
-from reprec.lrpncf.ranker.lists import Question, StarLists, dot_rows, sum_rows
+from reprec.lrpncf.ranker.lists import Columns, Question, StarLists, dot_rows, sum_rows
 from reprec.lrpncf.recommender import Rows, Scores
 from reprec.storage import storable
 
@@ -39,9 +39,9 @@ class TagSignal:
         others = tags @ (tags.T @ stars) - (tags * tags).sum(axis=1) * stars
         return cls(tags, (others.clip(0) + 1) / stars.sum())
 
-    def columns(self, question: Question) -> list[Scores]:
+    def columns(self, question: Question) -> Columns:
         person, candidates = question.person, question.candidates
-        columns = [np.log(self.usual[candidates])]
+        columns: Columns = [np.log(self.usual[candidates])]
         for view in person.views:
             shared = dot_rows(self.tags, candidates, sum_rows(self.tags, person.repos, view))
             columns.append(np.log(shared / (view.sum() + 1) + 0.01))

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Protocol, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from reprec.kernels import kernel
@@ -16,6 +16,8 @@ from reprec.storage import storable
 # In stars. Each view of a history fades at one of these rates; the first does not fade.
 _HALF_LIVES = np.array([np.inf, 8, 1.5])
 _FRESH_HALF_LIFE = 2
+
+Columns = list[ArrayLike]
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +142,7 @@ class Signal(Protocol):
     def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self | None:
         """The signal, or None if `data` lacks what it needs."""
 
-    def columns(self, question: Question) -> list[Scores]:
+    def columns(self, question: Question) -> Columns:
         """The network's inputs: each has a value for every candidate, or one for them all."""
 
 

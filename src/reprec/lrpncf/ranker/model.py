@@ -96,6 +96,8 @@ class RepoRanker(Recommender[RepoRankerSettings]):
         person = lists.member(user) if user >= 0 else lists.newcomer(history)
         poll, repos = self.signals_.poll(person), repos.astype(np.int32)
         shortlist = poll.shortlist(self.settings.shortlist, person.repos)
+        if not len(shortlist):
+            return reasons
         by_star = star_effects(poll, self.network_, repos).T
         by_signal = signal_effects(poll, self.network_, repos, shortlist)
         strongest = top_n(np.where(by_star > _NOTABLE_STAR, by_star, -np.inf), 3)

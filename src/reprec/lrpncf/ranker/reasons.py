@@ -8,17 +8,26 @@ from reprec.lrpncf.ranker.network import Network
 from reprec.lrpncf.ranker.signals import Poll
 from reprec.lrpncf.recommender import Rows, Scores
 
-_STARS_TRIED = 100
+_STARS_TRIED, _RIVALS = 100, 200
 
 
 def star_effects(poll: Poll, network: Network, repos: Rows) -> Scores:
-    """Stars × repos: how far each score falls when one of the newest stars counts for nothing."""
-    person, scores, effects = poll.person, network(poll.inputs(repos)[0]), []
+    """Stars × repos: how far the log odds fall when one of the newest stars counts for nothing.
+
+    The odds are against the top of the shortlist, since a shift in every score changes no list.
+    """
+    person, effects = poll.person, []
+    candidates = np.concatenate([repos, poll.shortlist(_RIVALS, person.repos)], dtype=np.int32)
+
+    def log_odds(poll: Poll) -> Scores:
+        own, rivals = np.split(network(poll.inputs(candidates)[0]), [len(repos)])
+        return own - np.logaddexp.reduce(rivals)
+
+    before = log_odds(poll)
     for star in range(min(len(person.repos), _STARS_TRIED)):
         views = person.views.copy()
         views[:, star] = 0
-        without = poll.signals.poll(replace(person, views=views))
-        effects.append(scores - network(without.inputs(repos)[0]))
+        effects.append(before - log_odds(poll.signals.poll(replace(person, views=views))))
     return np.array(effects)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from reprec.kernels import kernel
 from reprec.lrpncf.data import Interactions
-from reprec.lrpncf.ranker.lists import Question, StarLists
+from reprec.lrpncf.ranker.lists import Columns, Question, StarLists
 from reprec.lrpncf.recommender import Rows, Scores
 from reprec.storage import storable
 
@@ -45,7 +45,7 @@ class SequenceSignal:
         by_distance = 0.5 ** (abs(offsets) / widths) * (1 - only_later * (offsets > 0))
         return cls(half_lives, by_distance, by_likeness)
 
-    def columns(self, question: Question) -> list[Scores]:
+    def columns(self, question: Question) -> Columns:
         lists, person = question.lists, question.person
         ages = np.arange(len(person.repos), dtype=np.float32)[:, None]
         weights = (person.views[0] * lists.rarity[person.repos])[:, None]

@@ -11,7 +11,7 @@ from scipy import sparse
 from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.ranker import dating
 from reprec.lrpncf.ranker.dating import PERIODS
-from reprec.lrpncf.ranker.lists import Question, StarLists, newest_first
+from reprec.lrpncf.ranker.lists import Columns, Question, StarLists, newest_first
 from reprec.lrpncf.recommender import Scores
 from reprec.storage import storable
 
@@ -52,7 +52,7 @@ class TimelineSignal:
         counts = dating.count_by_period(lists.repos, dates, lists.catalogue)
         return cls(horizon, counts.clip(0), owners @ dates)
 
-    def columns(self, question: Question) -> list[Scores]:
+    def columns(self, question: Question) -> Columns:
         person = question.person
         if person.new:
             dates = dating.date_list(person.repos, self.counts, self._totals, self._chances)
