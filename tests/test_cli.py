@@ -99,6 +99,14 @@ def test_a_name_may_be_typed_with_the_surname_first(reprec, tmp_path):
     assert "Di Wu" in out and "Cy Li" not in out and "Did you mean 'Di Wu'" in errors
 
 
+def test_the_serendipity_dial_turns_without_a_refit(ask, reprec):
+    assert reprec("fit collaborators papers.csv --out ours")[0] == 0
+    plain, turned = (ask(f"recommend ours --for 007 --serendipity {x}") for x in (0, 1))
+    assert plain.equals(ask("recommend ours --for 007"))
+    assert turned["score"].max() > plain["score"].max()
+    assert "only to a CollaboratorRanker" in reprec("recommend c --for 007 --serendipity 1")[2]
+
+
 def test_similar(ask):
     assert set(ask("similar r 7 -n 2")["repo"]) == {"007", "7.0"}
     assert len(ask("similar c 7 -n 2 --exclude 007")) == 2

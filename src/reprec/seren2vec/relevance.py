@@ -23,24 +23,32 @@ class RandomWalk:
     ) -> None:
         self.graph, self.restart = graph, restart
         steps = graph.steps(graph.ties.data if weights is None else weights)
-        self._inflow = (1 - restart) * steps[graph.reverse]
+        # Sweeps go component by component and hubs first: runs of equal degree keep the loop over
+        # edges predictable, and the rows read most often lie together.
+        self._order = np.lexsort((-graph.degree, graph.component))
+        self._place = np.argsort(self._order)
+        self._starts = np.concatenate([[0], np.cumsum(np.bincount(graph.component))])
+        inflow = graph.matrix((1 - restart) * steps[graph.reverse])[self._order][:, self._order]
+        self._inflow = (
+            inflow.indptr.astype(np.uint32),
+            inflow.indices.astype(np.uint32),
+            inflow.data,
+        )
         # Over-relaxation is only sure to converge on symmetric weights.
         self._relaxation = _relaxation(restart) if weights is None else 1.0
 
     def scores(self, sources: NDArray[np.integer]) -> NDArray[np.float32]:
-        """Sources × nodes, exact to float32 or 1e-10, and 0 outside a source's component."""
-        graph = self.graph
-        scores = np.zeros((len(sources), len(graph)), np.float32)
-        solution = aligned_zeros((len(graph), LANES), np.float64)
-        wanted = np.zeros(len(graph), bool)
-        order = np.argsort(graph.component[sources], kind="stable")
-        for start in range(0, len(order), LANES):
-            rows = order[start : start + LANES]
-            wanted[graph.component[sources[rows]]] = True
-            nodes = np.flatnonzero(wanted[graph.component])
-            wanted[:] = False
-            system = graph.ties.indptr, graph.target, self._inflow, self.restart, self._relaxation
-            _solve(*system, nodes, sources[rows].astype(np.int64), solution, scores, rows)
+        """Sources × nodes, exact to float32 or 1e-9, and 0 outside a source's component."""
+        scores = np.zeros((len(sources), len(self.graph)), np.float32)
+        solution = aligned_zeros((len(self.graph), LANES), np.float64)
+        component = self.graph.component[sources]
+        by_component = np.argsort(component, kind="stable")
+        for start in range(0, len(sources), LANES):
+            rows = by_component[start : start + LANES]
+            spans = [np.arange(*self._starts[c : c + 2]) for c in np.unique(component[rows])]
+            places, seeds = np.concatenate(spans), self._place[sources[rows]]
+            _solve(*self._inflow, self.restart, self._relaxation, places, seeds, solution)
+            _collect(solution, places, self._order, scores, rows)
         return scores
 
 
@@ -115,10 +123,8 @@ def _solve(
     nodes: np.ndarray,
     sources: np.ndarray,
     solution: np.ndarray,
-    scores: np.ndarray,
-    rows: np.ndarray,
 ) -> None:
-    """Gauss-Seidel sweeps over `nodes`, with one source in each lane. `solution` is scratch."""
+    """Gauss-Seidel sweeps over `nodes`, with one source in each lane."""
     seeds, seed_of = np.zeros((LANES + 1, LANES)), np.zeros(len(solution), np.uint8)
     for lane, source in enumerate(sources):
         seed_of[source] = seed_of[source] or lane + 1
@@ -128,16 +134,27 @@ def _solve(
         settled = 2**LANES - 1
         for node in nodes:
             fresh = load(seeds, seed_of[node] * LANES, 0)
-            for edge in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+            for edge in range(indptr[node], indptr[node + 1]):
                 fresh += inflow[edge] * load(solution, target[edge] * LANES, 0)
             old = load(solution, node * LANES, 0)
             change = relaxation * (fresh - old)
             store(solution, node * LANES, 0, old + change)
             settled &= lanes_below(change * change, _SOLVED**2)
-    for node in nodes:
-        for lane, row in enumerate(rows):
-            scores[row, node] = max(solution[node, lane], 0.0)
-        solution[node] = 0
+
+
+@kernel
+def _collect(
+    solution: np.ndarray,
+    places: np.ndarray,
+    order: np.ndarray,
+    scores: np.ndarray,
+    rows: np.ndarray,
+) -> None:
+    """Move each lane of `solution` to its row of `scores`, and leave zeros behind."""
+    for lane, row in enumerate(rows):
+        for place in places:
+            scores[row, order[place]] = max(solution[place, lane], 0.0)
+            solution[place, lane] = 0
 
 
 @kernel
