@@ -6,7 +6,7 @@ data:
   name: github
   slice: {with_language: true, repos: 4987, users: 3982}
   stand_in: {users: 600, repos: 800}
-seeds: [0, 1, 2]
+seeds: [0, 1]
 reference: RepoRanker
 split: {hold_out: newest}
 methods:
