@@ -1,5 +1,5 @@
 # What each of RepoRanker's signals is worth, on validation pairs. The test pairs are never read.
-# One round and a shorter shortlist than the default make the 20 fits about twice as quick.
+# One round and a shorter shortlist than the default make the fits about twice as quick.
 paper: lrpncf
 data:
   name: github
@@ -10,8 +10,12 @@ top_k: [10, 100]
 reference: all signals
 split: {hold_out: newest, part: validation}
 methods:
-  all signals: &all {model: RepoRanker, shortlist: 2000, rounds: 1}
-  no ease: {<<: *all, signals: [ials, language, owner, name, sequence, timeline]}
+  all signals: &all
+    model: RepoRanker
+    signals: [ease, ials, language, owner, name, sequence, timeline]
+    shortlist: 2000
+    rounds: 1
+  no ease: &no_ease {<<: *all, signals: [ials, language, owner, name, sequence, timeline]}
   no ials: {<<: *all, signals: [ease, language, owner, name, sequence, timeline]}
   no language: {<<: *all, signals: [ease, ials, owner, name, sequence, timeline]}
   no owner: {<<: *all, signals: [ease, ials, language, name, sequence, timeline]}
@@ -23,3 +27,6 @@ methods:
 variants:
   random:
     split: {hold_out: random, part: validation}
+  random, no order:
+    split: {hold_out: random, part: validation, keep_order: false}
+    methods: {all signals: *all, no ease: *no_ease}

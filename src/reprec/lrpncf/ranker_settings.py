@@ -15,10 +15,11 @@ class RepoRankerSettings(Seeded):
 
     "auto" is "next", unless the data has no order or is the training part of a random hold-out.
     """
-    signals: tuple[SignalName, ...] = (
-        *("ease", "ials", "language", "owner", "name", "sequence", "timeline"),
-    )
-    """What the network may use beside popularity and peers, where the data has it."""
+    signals: tuple[SignalName, ...] = ("ease", "ials", "language", "owner", "sequence", "timeline")
+    """What the network may use beside popularity and peers, where the data has it.
+
+    "name" and "pncf" added nothing on the GitHub data, so they are off.
+    """
     shortlist: int = Field(5000, ge=10, le=100_000)
     """Repositories that the network scores for each person. The rest rank below them."""
     rounds: int = Field(3, ge=1, le=20)
