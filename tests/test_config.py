@@ -54,7 +54,7 @@ def test_a_fault_is_named(read, text, message):
 def test_checking_a_config_loads_nothing_heavy():
     program = (
         "import sys, reprec.cli; from reprec.config import *\n"
-        "for path in shipped_configs().values(): load_config(path)\n"
+        "for name in ('github', 'dblp'): load_config(find_config(name))\n"
         "print({'numpy', 'pandas', 'numba', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

@@ -91,7 +91,8 @@ def seconds(table: Table, name: str) -> pd.Series:
         return _since_1970(pd.to_datetime(column, utc=True))
     cells = known(column)
     compact = cells.str.fullmatch(r"(19|20)\d\d([01]\d[0-3]\d(\d{6})?)?") | (cells == "")
-    numeric = cells.str.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?") & ~compact.all()
+    numeric = cells.str.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?")
+    numeric &= (numeric & ~compact).any()  # 2024 is a year, unless it stands among Unix times
     times = numbers(cells[numeric]).reindex(cells.index)
     if times.notna().any() and times.dropna().between(*_SPREADSHEET_DAYS).all():
         times = (times - _DAY_OF_1970) * 86_400
@@ -104,7 +105,9 @@ def seconds(table: Table, name: str) -> pd.Series:
     spelled = times.isna() & cells.str.contains(r"\d{4}|\d[/.-]\w+[/.-]\d\d")
     if spelled.any():
         day_first = _day_comes_first(table, name, cells)
-        times = times.fillna(_parse_dates(cells[spelled], format="mixed", dayfirst=day_first))
+        turned = spelled & day_first & cells.str.match(r"\d\d?\D")  # never after a year
+        times = times.fillna(_parse_dates(cells[turned], format="mixed", dayfirst=True))
+        times = times.fillna(_parse_dates(cells[spelled & ~turned], format="mixed"))
     table.refuse(
         times.isna() & (cells != ""), name, "is not a date. Write it as 2024-01-31T12:00:00Z"
     )

@@ -226,7 +226,7 @@ def run_script(paper: str) -> None:
 def _show(lists: Any, form: str) -> None:
     print_frame(lists, form)
     if lists.empty:
-        note("The list is empty: this model has no candidate left that passes the filters.")
+        note("The list is empty: the model can reach nothing new from there, or filters left none.")
 
 
 def _start(program: typer.Typer, paper: str | None = None) -> None:

@@ -26,6 +26,8 @@ class Schema:
     required: tuple[str, ...]
     chosen: Mapping[str, str] = field(default_factory=dict)
     """The user's own header for a column. An empty one leaves the column unread."""
+    lists: tuple[str, ...] = ()
+    """Columns whose cells are lists, which must not run on into an `author 2`."""
 
     def choosing(self, columns: Mapping[str, str] | None) -> Self:
         """This schema with the user's `columns`: our name to their header."""
@@ -63,6 +65,11 @@ class Schema:
             picked = name in self.chosen and list(header).count(self.chosen[name]) == 1
             if keys.count(keys[place]) > 1 and not picked:
                 raise DataError(f"{source} has two columns called {header[place]!r}. Remove one.")
+            if name in self.lists and f"{keys[place]}2" in keys and name not in self.chosen:
+                raise DataError(
+                    f"{source} spreads its {name} over several columns, from {header[place]!r} on. "
+                    "Put them in one, with ; between them."
+                )
         return places
 
     def complaint(self, headers: Iterable[Sequence[object]], source: str) -> MissingColumnError:

@@ -145,6 +145,15 @@ def model_class(paper: str, model: str) -> Any:
     return getattr(importlib.import_module(f"reprec.{paper}"), model)
 
 
+def build_model(paper: str, label: str, model: str, settings: Mapping[str, Any]) -> Any:
+    """An unfitted model, made early so that a wrong setting stops a run before any long work."""
+    cls = model_class(paper, model)
+    try:
+        return cls(**settings)
+    except TypeError as error:
+        raise ConfigError(f"{label}: {model} does not take these settings ({error}).") from None
+
+
 def import_class(path: str) -> Any:
     """The class at `package.module:Class`; the working folder is searched last."""
     module, _, name = path.rpartition(":" if ":" in path else ".")

@@ -2,12 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from reprec.errors import DataError
-from reprec.settings import Settings
+from reprec.settings import ONE_OR_MANY, Settings
 
 FILES = {"github": ("stars.csv.gz", "languages.csv"), "dblp": ("papers.csv.gz",)}
 
@@ -16,13 +16,8 @@ class Source(Settings):
     """A config's `data`: a named data set, or the user's own `paths`, which win."""
 
     name: str | None = None
-    paths: list[str] = Field(default_factory=list)
+    paths: Annotated[list[str], ONE_OR_MANY] = Field(default_factory=list)
     columns: dict[str, str] = Field(default_factory=dict)
-
-    @field_validator("paths", mode="before")
-    @classmethod
-    def _one_or_many(cls, paths: Any) -> Any:
-        return [paths] if isinstance(paths, str) else paths
 
     @model_validator(mode="after")
     def _has_a_source(self) -> Self:

@@ -9,7 +9,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-_NUMERIC_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "torch", "lightgbm", "gensim")
+_NUMERIC_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "torch", "gensim")
 
 
 def code_fingerprint(modules: Iterable[str]) -> str:

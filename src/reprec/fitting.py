@@ -26,7 +26,7 @@ def fit_and_save(
         )
     settings = with_overrides({}, overrides)
     models[name].parse(settings, "--set ")
-    _check_out(out)
+    _check_out(out.expanduser())
 
     data = getattr(importlib.import_module(f"reprec.{paper}"), _DATA[paper]).read(*files, **options)
     note(f"{data!r}\n{data.intake}")

@@ -16,7 +16,9 @@ def as_id(value: object) -> str:
 
 
 def as_ids(values: object) -> list[str]:
-    """One id or many as a list; a string is one id, never a sequence of letters."""
+    """No id, one or many as a list; a string is one id, never a sequence of letters."""
+    if values is None:
+        return []
     many = isinstance(values, Iterable) and not isinstance(values, str)
     return [as_id(value) for value in values] if many else [as_id(values)]  # type: ignore[attr-defined]
 
@@ -55,6 +57,11 @@ class Vocabulary:
     def find(self, names: object) -> NDArray[np.int64]:
         """The row of each id, or -1 for an unknown one."""
         return np.array([self._rows.get(name, -1) for name in as_ids(names)], dtype=np.int64)
+
+    def labels(self, names: object) -> NDArray[np.int64]:
+        """As `rows`, for labels such as languages and areas, whose letter case does not matter."""
+        spelling = {name.casefold(): name for name in self}
+        return self.rows([x if x in self else spelling.get(x.casefold(), x) for x in as_ids(names)])
 
     def rows(self, names: object) -> NDArray[np.int64]:
         """The row of each id. An unknown one raises, with its near matches."""

@@ -13,6 +13,7 @@ from reprec.lrpncf.readers.stars import LANGUAGES, STARS
 from reprec.seren2vec.readers import BIBLIOGRAPHIES, read_papers
 from reprec.seren2vec.readers.papers import PAPERS
 from reprec.seren2vec.readers.people import likely_duplicates
+from reprec.seren2vec.settings import MAX_AUTHORS
 from reprec.sources import as_paths, suffix_of
 from reprec.terminal import harmless
 
@@ -86,7 +87,9 @@ def _papers(paths: list[Path], columns: dict[str, str], **options: Any) -> Findi
     counts = {
         "papers": len(papers),
         "authors": len(authors),
-        "authors_with_a_coauthor": len(set().union(*(x for x in bylines if len(x) > 1))),
+        "authors_with_a_coauthor": len(
+            set().union(*(x for x in bylines if 1 < len(x) <= MAX_AUTHORS))
+        ),
     }
     return _findings(
         "papers",

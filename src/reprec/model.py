@@ -78,7 +78,7 @@ class Model(Generic[S]):
         cls = type(self)
         package = ".".join(cls.__module__.split(".")[:2])
         saved = {"package": package, "model": cls.__name__, "state": self.state()}
-        storage.write(Path(path), saved)
+        storage.write(Path(path).expanduser(), saved)
 
 
 def load(path: str | PathLike[str], cls: type[Model[Any]] | None = None, **parts: Any) -> Any:
@@ -87,7 +87,7 @@ def load(path: str | PathLike[str], cls: type[Model[Any]] | None = None, **parts
     A file holds no code, so pass your own subclass as `cls`, and your own torch module under the
     name you gave it in the constructor.
     """
-    stored = storage.Stored(Path(path))
+    stored = storage.Stored(Path(path).expanduser())
     try:
         saved = stored.tree["dict"]
         if cls is None:

@@ -56,6 +56,8 @@ class RunFolder:
             self.results, self.claims = self._csv("results"), self._csv("claims")
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise DataError(f"{path} is not a finished run folder ({error}).") from None
+        if not (path / "tables").is_dir():
+            raise DataError(f"{path} has lost its tables folder, which the report is built from.")
         if version > RUN_FORMAT:
             raise DataError(f"{path} was written by a newer reprec. Upgrade reprec.")
         self.results["experiment"] = self.results["experiment"].str.removesuffix("-simulated")

@@ -10,7 +10,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import joblib
 import pandas as pd
 
 import reprec
@@ -18,6 +17,7 @@ from reprec.config import Config
 from reprec.files import atomic, csv_text
 from reprec.fingerprint import versions
 from reprec.jobs import Runner, peak_memory_mb
+from reprec.kernels import thread_count
 from reprec.report import RUN_FORMAT, build_report, simulated_notice
 from reprec.statistics import CLAIM_COLUMNS, RESULT_COLUMNS
 
@@ -60,6 +60,7 @@ def run_experiment(
     `run(config, data, runner) -> Outcome`.
     """
     start, started = time.perf_counter(), datetime.now().astimezone()
+    out = Path(out).expanduser()
     experiment = importlib.import_module(f"reprec.{config.paper}.experiment.run")
     loaded: Loaded = experiment.load(config)
     simulated = loaded.stands_in_for is not None
@@ -67,7 +68,7 @@ def run_experiment(
     _say(*notice, loaded.summary)
     cache = out / ".cache" / "reprec"
     cache.mkdir(parents=True, exist_ok=True)  # an unwritable folder fails now, not at the end
-    runner = Runner(cache, jobs or min(joblib.cpu_count(), 8), scheduler)
+    runner = Runner(cache, thread_count(jobs), scheduler)
     outcome: Outcome = experiment.run(config, loaded.data, runner)
 
     suffix = "-quick" * quick + "-simulated" * simulated

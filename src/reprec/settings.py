@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from reprec.errors import ConfigError, did_you_mean
@@ -44,6 +52,16 @@ class Seeded(Settings):
 
     seed: int = Field(0, ge=0, lt=2**31)
     """The same seed, data and machine give the same numbers."""
+
+
+def _as_list(values: Any) -> Any:
+    return [values] if isinstance(values, str | int) else values
+
+
+ONE_OR_MANY = BeforeValidator(_as_list)
+"""Annotates a list that may be written as its single item."""
+ASCENDING = AfterValidator(lambda values: sorted(set(values)))
+"""Annotates a list whose order and repeats mean nothing."""
 
 
 def _describe(fault: ErrorDetails) -> str:

@@ -30,6 +30,9 @@ def as_paths(paths: Paths) -> list[Path]:
     """One path or many as a list of distinct files. A folder stands for the files in it."""
     files = []
     for given in [paths] if isinstance(paths, str | PathLike) else paths:
+        if isinstance(given, list | tuple):  # as from `read([a, b])`
+            files += as_paths(given)
+            continue
         path = Path(given).expanduser()
         if not path.exists():
             raise DataError(f"{path}: no such file.")

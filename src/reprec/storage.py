@@ -49,6 +49,7 @@ class Stored:
     """An opened file. `tree` is its JSON outline; `decode` builds any part of that."""
 
     def __init__(self, path: Path) -> None:
+        self._path = path
         if not path.is_file():
             raise DataError(f"{path}: no such file.")
         try:
@@ -83,8 +84,11 @@ class Stored:
                 return tuple(self.decode(body))
             case "csr":
                 *parts, shape = self.decode(body)
-                matrix = sparse.csr_array(tuple(parts), shape=tuple(shape))
-                matrix.check_format()  # kernels trust these indices
+                try:
+                    matrix = sparse.csr_array(tuple(parts), shape=tuple(shape))
+                    matrix.check_format()  # kernels trust these indices
+                except ValueError:
+                    raise DataError(f"{self._path} is damaged.") from None
                 return matrix
             case "frame":
                 columns, index, name = self.decode(body)

@@ -144,3 +144,11 @@ def test_the_real_corpus_is_the_published_one(real_data, monkeypatch):
     if not loaded.published:
         pytest.skip("a fetched DBLP snapshot has other counts")
     assert "32,679 papers, 46,535 authors" in loaded.summary and "127,527 pairs" in loaded.summary
+
+
+def test_the_control_follows_the_evaluator_and_a_subclass_the_defaults():
+    methods = "methods={FrequentCoauthors: , Mine: {model: 'reprec.seren2vec.model:Seren2vec'}}"
+    changes = [methods, "defaults.seed=1", "evaluator.topics=9"]
+    config = load_config(shipped_configs()["dblp"], changes, quick=True)
+    control, mine = config.arms()
+    assert control.settings == dict(config.evaluator) and mine.settings["walks"] == 2

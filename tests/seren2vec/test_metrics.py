@@ -96,3 +96,9 @@ def test_mistakes(simulated_split, as_corpus):
         simulated_split.train.split((2009, 2011), (2011, 2012))
     with pytest.raises(DataError, match="nothing to test on"):
         evaluate({"flat": Constant()}, Split(as_corpus(["a|b"]), as_corpus(["a|z"], 2014)))
+
+
+def test_a_model_that_saw_the_test_years_is_refused_even_with_the_same_authors(as_corpus):
+    whole = as_corpus(["a|b", "b|c", "a|c"], [2010, 2010, 2013])
+    with pytest.raises(DataError, match=r"not fitted on split\.train"):
+        evaluate({"leaky": RWR().fit(whole)}, whole.split((2010, 2010), (2013, 2013)), "new")

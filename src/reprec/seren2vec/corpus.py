@@ -112,6 +112,8 @@ class Corpus:
 
     def split(self, train: tuple[int, int], test: tuple[int, int]) -> "Split":
         """Earlier years to learn from, and later years to be judged on."""
+        if np.shape(train) != (2,) or np.shape(test) != (2,):
+            raise ConfigError("Give train and test as (first, last) years, such as (2010, 2012).")
         if train[1] >= test[0]:
             raise ConfigError(f"The test years {test} must come after the training years {train}.")
         return Split(self.between(*train), self.between(*test))

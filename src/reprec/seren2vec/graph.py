@@ -9,6 +9,7 @@ from scipy import sparse
 
 from reprec.errors import DataError
 from reprec.seren2vec.corpus import Corpus
+from reprec.seren2vec.settings import MAX_AUTHORS
 from reprec.storage import storable
 
 MAX_EDGES = 200_000_000
@@ -27,7 +28,7 @@ class Graph:
     component: NDArray[np.int32]
 
     @classmethod
-    def of(cls, corpus: Corpus, max_authors: int = 100) -> "Graph":
+    def of(cls, corpus: Corpus, max_authors: int = MAX_AUTHORS) -> "Graph":
         """The graph of `corpus`. A paper with over `max_authors` authors adds no ties."""
         return cls.from_ties(joint_papers(corpus, max_authors))
 

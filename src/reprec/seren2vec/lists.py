@@ -40,8 +40,6 @@ def top_lists(
 
 def _scores(model: Any, authors: Vocabulary, graph: Graph, rows: NDArray[np.int64]) -> np.ndarray:
     if isinstance(model, Recommender) and type(model).score is Recommender.score:
-        if model.authors_ is not authors and model.authors_ != authors:
-            raise ReprecError(f"This {type(model).__name__} was not fitted on split.train.")
         return model.score_rows(rows)
     given = np.asarray(
         model.score(authors.names[rows].tolist(), authors.names[graph.nodes].tolist())

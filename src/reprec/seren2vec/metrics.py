@@ -12,12 +12,13 @@ from scipy import sparse
 
 from reprec.errors import ConfigError, DataError
 from reprec.ranking import list_length
-from reprec.seren2vec.corpus import Split
+from reprec.seren2vec.corpus import Corpus, Split
 from reprec.seren2vec.expected import expected_edges
 from reprec.seren2vec.graph import Graph, joint_papers
 from reprec.seren2vec.lists import top_lists
 from reprec.seren2vec.measures import measure
-from reprec.seren2vec.settings import ExpectedSettings
+from reprec.seren2vec.recommender import Recommender
+from reprec.seren2vec.settings import MAX_AUTHORS, ExpectedSettings
 from reprec.statistics import RESULT_COLUMNS, summarise
 
 PROTOCOLS = ("all", "new", "paper")
@@ -64,7 +65,7 @@ class Yardstick:
         return pd.DataFrame(columns).rename_axis(columns=["metric", "k"])
 
 
-def future_ties(split: Split, graph: Graph, max_authors: int = 100) -> sparse.csr_array:
+def future_ties(split: Split, graph: Graph, max_authors: int = MAX_AUTHORS) -> sparse.csr_array:
     """Joint papers of the test years, between the nodes of the training `graph`."""
     later = split.test.authors.find(split.train.authors.names[graph.nodes])
     cells = np.ones((later >= 0).sum()), (graph.nodes[later >= 0], later[later >= 0])
@@ -89,6 +90,11 @@ def summary(values: pd.DataFrame, protocol: str) -> pd.DataFrame:
     return summarise(values, size).assign(protocol=protocol)
 
 
+def _fitted_on(model: Recommender[Any], corpus: Corpus) -> bool:
+    ties = joint_papers(corpus, model.settings.max_authors)
+    return model.authors_ == corpus.authors and not (model.graph_.ties != ties).nnz
+
+
 def evaluate(
     models: Mapping[str, Any],
     split: Split,
@@ -106,6 +112,8 @@ def evaluate(
     if not isinstance(models, Mapping) or not models:
         raise ConfigError('evaluate takes fitted models by name: evaluate({"mine": model}, split).')
     ks = [list_length(length) for length in (k if isinstance(k, Iterable) else [k])]
+    if not ks:
+        raise ConfigError("Give evaluate at least one k.")
     settings = ExpectedSettings()
     graph = Graph.of(split.train, settings.max_authors)
     future = future_ties(split, graph, settings.max_authors)
@@ -116,6 +124,8 @@ def evaluate(
     chosen = choose_targets(graph, None if targets is None else list_length(targets))
     rows = []
     for name, model in models.items():
+        if isinstance(model, Recommender) and not _fitted_on(model, split.train):
+            raise DataError(f"{name} was not fitted on split.train, so it cannot be judged here.")
         lists = top_lists(model, split.train.authors, graph, chosen, max(ks))
         values = yardstick.judge(lists["new" if protocol == "new" else "all"], chosen, protocol, ks)
         rows.append(

@@ -149,7 +149,7 @@ class Recommender(Model[S]):
             return barred[barred >= 0]
         if not len(self.areas_.names):
             raise ConfigError("This model cannot filter by area: its papers had no area column.")
-        inside = self.areas_.member[:, self.areas_.names.rows(area)].sum(axis=1)
+        inside = self.areas_.member[:, self.areas_.names.labels(area)].sum(axis=1)
         return np.union1d(barred[barred >= 0], np.flatnonzero(inside == 0))
 
     def _explained(

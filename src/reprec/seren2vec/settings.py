@@ -7,12 +7,13 @@ from pydantic import Field, model_validator
 from reprec.settings import Seeded, Settings
 
 EVALUATOR_SEED = 1000
+MAX_AUTHORS = 100
 
 
 class GraphSettings(Seeded):
     """What every model has."""
 
-    max_authors: int = Field(100, ge=2)
+    max_authors: int = Field(MAX_AUTHORS, ge=2)
     """A paper with more authors adds no ties."""
     threads: int | None = Field(None, ge=1, le=256)
     """Threads for one fit. The default is the machine's cores, up to 8."""

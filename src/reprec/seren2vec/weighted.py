@@ -32,7 +32,7 @@ class Measured(Recommender[M]):
 
         with self._refitting():
             self._start(corpus)
-            if measures and len(measures.relevance) != self.graph_.ties.nnz:
+            if measures and not measures.suit(self.graph_):
                 raise DataError("These measures were taken on another corpus.")
             self.measures_ = measures or measure(corpus, self.graph_, self.settings)
             self.areas_ = self.measures_.areas

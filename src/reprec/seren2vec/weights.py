@@ -34,6 +34,13 @@ class Measures:
     topic_mix: NDArray[np.float32]
     topic_words: list[list[str]]
 
+    def suit(self, graph: Graph) -> bool:
+        """Whether these can be the scores of `graph`: sᵢ·RS(i, j) = sⱼ·RS(j, i) on its edges."""
+        if (len(self.betweenness), len(self.relevance)) != (len(graph), graph.ties.nnz):
+            return False
+        flow = graph.row_sums(graph.ties.data)[graph.source] * self.relevance
+        return np.allclose(flow, flow[graph.reverse])
+
 
 def edge_weights(graph: Graph, measures: Measures, settings: WeightSettings) -> NDArray[np.float64]:
     """On edges: α·RS + β·US + γ·VS (eq. 1), each score scaled first."""

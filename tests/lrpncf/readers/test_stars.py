@@ -132,3 +132,33 @@ def test_the_github_data(real_data):
     stars, languages, intake = read_interactions(folder / "stars.csv.gz", folder / "languages.csv")
     assert (len(stars), *stars[["user", "repo"]].nunique()) == (1_500_967, 17_459, 364_677)
     assert languages.nunique().tolist() == [21_248, 27] and not intake.dropped.total()
+
+
+def test_json_records_that_name_their_user_are_no_starred_list(tmp_path):
+    (tmp_path / "a.json").write_text(
+        '[{"who": "a", "full_name": "x/y"}, {"who": "b", "full_name": "x/z"}]'
+    )
+    stars = read_interactions(tmp_path / "a.json", columns={"user": "who"})[0]
+    assert stars.to_numpy().tolist() == [["a", "x/y"], ["b", "x/z"]]
+
+
+def test_repositories_with_one_bare_name_stay_apart():
+    table = pd.DataFrame({"user": ["a", "b"], "repo_name": "dotfiles"})
+    stars = interactions_from_frame(table.assign(owner=["x", "y"]))[0]
+    assert stars["repo"].tolist() == ["x/dotfiles", "y/dotfiles"]
+    with pytest.raises(DataError, match="several ids.*--column repo=repo_id"):  # noqa: RUF043
+        interactions_from_frame(table.assign(repo_id=[1, 2]))
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (["2019-01-02", "2024"], "2024-01-01"),
+        (["13/01/2020", "2020/2/4 10:00 AM"], "2020-02-04 10:00"),
+    ],
+)
+def test_mixed_spellings_of_dates(written, meant):
+    stars = interactions_from_frame(
+        pd.DataFrame({"user": "a", "repo": ["x", "y"], "time": written})
+    )[0]
+    assert stars["time"][1] == pd.Timestamp(meant).timestamp()

@@ -35,7 +35,9 @@ def read_interactions(
     """
     files, schema = as_paths(paths), _star_schema(columns, languages)
     language_tables = _language_tables(languages, columns)
-    tables = [table for path in files for table in read_tables(path, schema, github_rows(path))]
+    tables = [
+        table for path in files for table in read_tables(path, schema, github_rows(path, schema))
+    ]
     return _combine(tables, language_tables)
 
 
@@ -54,7 +56,7 @@ def read_languages(paths: Paths, columns: Columns = None) -> tuple[pd.DataFrame,
 
 def read_repos_and_languages(path: Path) -> tuple[list[str], list[str]]:
     """What one person's table or `/starred` list names; the newest repository comes first."""
-    tables = read_tables(path, replace(STARS, required=("repo",)), github_rows(path))
+    tables = read_tables(path, replace(STARS, required=("repo",)), github_rows(path, STARS))
     for table in tables:
         table.frame["user"] = path.name
     stars, written, _ = _combine(tables, [])

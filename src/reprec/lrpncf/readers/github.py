@@ -1,8 +1,10 @@
 """GitHub's own JSON: GH Archive events, and the API's list of a user's stars."""
 
 import itertools
+from functools import lru_cache
 from pathlib import Path
 
+from reprec.columns import Schema
 from reprec.json_files import Adapter, Record
 from reprec.sources import unpacked_name
 
@@ -15,15 +17,19 @@ EVENTS = {
 }
 
 
-def github_rows(path: Path) -> Adapter:
+def github_rows(path: Path, schema: Schema) -> Adapter:
     """The adapter for one file. A `/starred` list does not name its user: the file's name does."""
     user, positions = unpacked_name(path).stem, itertools.count()
+
+    @lru_cache(64)
+    def names_a_user(fields: tuple[str, ...]) -> bool:
+        return "user" in schema.match(fields)
 
     def adapt(record: Record) -> Record | str:
         if "actor" in record and ("payload" in record or isinstance(record["actor"], dict)):
             return _event(record)
         repo = record["repo"] if isinstance(record.get("repo"), dict) else record
-        if "full_name" not in repo or record.keys() & {"user", "login", "user_id", "username"}:
+        if "full_name" not in repo or names_a_user(tuple(record)):
             return record
         return {
             "user": user,

@@ -13,6 +13,11 @@ _REPO = (
     "repo, repository, full_name, name_with_owner, repo_full_name, repo_name, repository_name, "
     "item, project, repo_id, repository_id, item_id, project_id"
 )
+# What tells apart repositories whose names have no owner in them.
+_NAMESAKES = {
+    "owner": "owner, repo_owner, repository_owner, owner_login",
+    "repo_id": "repo_id, repository_id",
+}
 _LANGUAGE = "language, languages, primary_language, repo_language, lang"
 STARS = Schema(
     {
@@ -23,10 +28,13 @@ STARS = Schema(
         "position": "position",
         "action": "action, event, event_type, type",
         "language": _LANGUAGE,
+        **_NAMESAKES,
     },
     required=("user", "repo"),
 )
-LANGUAGES = Schema({"repo": _REPO, "language": _LANGUAGE}, required=("repo", "language"))
+LANGUAGES = Schema(
+    {"repo": _REPO, "language": _LANGUAGE, **_NAMESAKES}, required=("repo", "language")
+)
 _LIST_MARKS = r"""^\[?\s*['"]|['"]\s*\]?$|^\[\]$"""  # of a Python or JSON list saved as text
 _ACTIONS = {
     **dict.fromkeys(["", "star", "stars", "starred", "watch", "watched"], "star"),
@@ -42,6 +50,7 @@ def clean_stars(table: Table) -> pd.DataFrame:
     for name, word in (("user", "user"), ("repo", "repository")):
         table.frame[name] = cells.ids(table, name)
         table.drop(table.frame[name] == "", f"rows without a {word}")
+    _complete_names(table)
     if "action" in table.frame:
         _clean_actions(table)
     if "language" in table.frame:
@@ -57,6 +66,7 @@ def clean_languages(table: Table) -> pd.DataFrame:
     """The rows of a table of languages that name both a repository and a language."""
     table.frame["repo"] = cells.ids(table, "repo")
     table.drop(table.frame["repo"] == "", "language rows without a repository")
+    _complete_names(table)
     table.frame["language"] = _languages(table.frame["language"])
     table.drop(table.frame["language"] == "", "language rows without a language")
     table.intake.merged["repeated language rows"] += int(table.frame.duplicated().sum())
@@ -70,6 +80,21 @@ def language_pairs(frame: pd.DataFrame) -> pd.DataFrame:
     pairs = pairs.explode("language", ignore_index=True)
     pairs["language"] = cells.text(pairs["language"]).str.replace(_LIST_MARKS, "", regex=True)
     return pairs[pairs["language"] != ""]
+
+
+def _complete_names(table: Table) -> None:
+    """Many people own a `dotfiles`: join a bare name to its owner, or refuse to merge namesakes."""
+    frame = table.frame
+    if "owner" in frame and (bare := ~frame["repo"].str.contains(r"/|^\d+$")).any():
+        owners = cells.text(frame["owner"][bare])
+        frame.loc[bare, "repo"] = (owners + "/").where(owners != "", "") + frame["repo"][bare]
+    if "repo_id" in frame:
+        bare = frame[~frame["repo"].str.contains("/")]
+        ids = cells.text(bare["repo_id"]).replace("", None)
+        header = table.headers.get("repo_id")
+        advice = f"has several ids. Write it as owner/name, or pass --column repo={header}"
+        table.refuse(ids.groupby(bare["repo"]).transform("nunique") > 1, "repo", advice)
+    table.frame = frame.drop(columns=list(_NAMESAKES), errors="ignore")
 
 
 def _languages(column: pd.Series) -> pd.Series:

@@ -3,13 +3,13 @@
 import itertools
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
-from reprec.config import Config, check_methods
+from reprec.config import Config, check_methods, import_class, is_import_path
 from reprec.datasets import Source
 from reprec.errors import did_you_mean
 from reprec.seren2vec.settings import MODELS, ExpectedSettings, MeasureSettings
-from reprec.settings import Seeded, Settings
+from reprec.settings import ASCENDING, ONE_OR_MANY, Seeded, Settings
 
 Years = tuple[int, int]
 FIGURE_4 = ("Seren2vec", "DeepWalk", "Node2vec", "RWR", "RWRW")
@@ -83,8 +83,10 @@ class ExperimentConfig(Config):
     defaults: dict[str, Any] = Field(default_factory=dict)
     """Settings for every method that has them and does not give its own."""
     sweeps: dict[str, Sweep] = Field(default_factory=dict)
-    lengths: list[Annotated[int, Field(ge=1, le=1000)]] = Field([5], min_length=1)
-    """List lengths N. The first is the headline."""
+    lengths: Annotated[list[Annotated[int, Field(ge=1, le=1000)]], ONE_OR_MANY, ASCENDING] = Field(
+        [5], min_length=1
+    )
+    """List lengths N. The shortest is the headline."""
     targets: int | None = Field(None, ge=1)
     """A fixed sample of the authors to recommend for. Default: all who have a co-author."""
     evaluator: ExpectedSettings = Field(default_factory=ExpectedSettings)
@@ -100,16 +102,6 @@ class ExperimentConfig(Config):
     topic_search: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default_factory=dict)
     """A grid of LDA settings, scored by agreement with the training papers' area labels."""
 
-    @field_validator("lengths", mode="before")
-    @classmethod
-    def _one_or_many(cls, lengths: Any) -> Any:
-        return [lengths] if isinstance(lengths, int) else lengths
-
-    @field_validator("lengths")
-    @classmethod
-    def _ascending(cls, lengths: list[int]) -> list[int]:
-        return sorted(set(lengths))
-
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
         for key, (first, last) in [
@@ -123,6 +115,8 @@ class ExperimentConfig(Config):
             raise ValueError(f"defaults.{key}: unknown setting.{did_you_mean(key, known)}")
         for point in combinations(self.topic_search):
             MeasureSettings.parse(point, "topic_search.")
+        if self.evaluator.seed + self.evaluator_seeds > 2**31:
+            raise ValueError("evaluator.seed: too large for this many evaluator_seeds.")
         self.arms()
         return self
 
@@ -132,6 +126,8 @@ class ExperimentConfig(Config):
         for name, sweep in self.sweeps.items():
             if name == "main":
                 raise ValueError("sweeps.main: that names the methods themselves. Choose another.")
+            if not sweep.changes():
+                raise ValueError(f"sweeps.{name}: give a `grid` or some `points`.")
             for label in set(sweep.methods) - self.methods.keys():
                 raise ValueError(f"sweeps.{name}.methods: {label!r} is not under `methods`.")
             arms += [
@@ -140,13 +136,18 @@ class ExperimentConfig(Config):
         return arms
 
     def _arm(self, experiment: str, label: str, change: dict[str, Any]) -> Arm:
-        entry = {**self._applicable(label, self.defaults), **(self.methods[label] or {}), **change}
+        entry = {**self._defaults_of(label), **(self.methods[label] or {}), **change}
         settings = check_methods({label: entry}, MODELS)[label]
         return Arm(experiment, label, change, settings.pop("model"), settings)
 
-    def _applicable(self, label: str, values: dict[str, Any]) -> dict[str, Any]:
-        kind = MODELS.get(str((self.methods[label] or {}).get("model", label)), Settings)
-        return {key: value for key, value in values.items() if key in kind.model_fields}
+    def _defaults_of(self, label: str) -> dict[str, Any]:
+        model = str((self.methods[label] or {}).get("model", label))
+        if model == "FrequentCoauthors":  # the control filters by the evaluator's own expected set
+            return dict(self.evaluator)
+        kind = MODELS.get(model, Settings)
+        if is_import_path(model):  # it may be a subclass of one of ours
+            kind = getattr(import_class(model), "settings_type", Settings)
+        return {key: value for key, value in self.defaults.items() if key in kind.model_fields}
 
     def quickened(self) -> Self:
         methods = {

@@ -23,7 +23,7 @@ def settings_of(arm: Arm) -> Settings | None:
     """All the settings of one of our models, on one thread; None for a user's own."""
     if arm.model not in MODELS:
         return None
-    return MODELS[arm.model].parse({"threads": 1} | arm.settings)
+    return MODELS[arm.model].parse(arm.settings | {"threads": arm.settings.get("threads") or 1})
 
 
 def measure_each(

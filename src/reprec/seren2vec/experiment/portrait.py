@@ -25,7 +25,7 @@ def portrait(
     if not isinstance(settings, WeightSettings):
         return {}
     (measures,) = measure_each(train, [settings], runner)
-    if len(measures.relevance) != graph.ties.nnz:  # its max_authors is not the evaluator's
+    if not measures.suit(graph):  # its max_authors is not the evaluator's
         return {}
     words = [", ".join(topic) for topic in measures.topic_words]
     scores = pd.DataFrame(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from reprec.jobs import Runner
 from reprec.seren2vec.areas import Areas, labelled_areas, unit_rows
@@ -13,6 +14,7 @@ from reprec.seren2vec.experiment.config import ExperimentConfig
 from reprec.seren2vec.experiment.plan import fit_arms, measure_each
 from reprec.seren2vec.experiment.ranker_newcomers import newcomer_table
 from reprec.seren2vec.experiment.tables import Fit, Judge
+from reprec.seren2vec.ranker.pairs import compact, products
 from reprec.statistics import bootstrap, interval, summarise
 
 RANKER = "CollaboratorRanker"
@@ -85,7 +87,9 @@ def _reach(fit: Fit, judge: Judge, topics: NDArray[np.floating], areas: Areas) -
     target, author = judge.targets[rows], lists[rows, places]
     hit = judge.yardstick.future[target, author] > 0
     apart = 1 - np.einsum("ij,ij->i", topics[target], topics[author])
-    stranger = (knows[judge.targets] @ knows).sorted_indices()[rows, author] == 0
+    pairs = compact(sparse.coo_array((np.ones(len(rows)), (target, author)), knows.shape))
+    pairs.data = products(knows, knows, pairs)  # only the listed pairs: a hub has too many others
+    stranger = pairs[target, author] == 0
     outside = areas.shared(target, author) == 0
     slots = {"precision": hit, "hits outside own areas": hit & outside}
     listed = {

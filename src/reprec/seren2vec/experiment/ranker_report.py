@@ -49,7 +49,7 @@ def ranker_parts(run: RunFolder, scope: str) -> Iterator[str | Table | Plot]:
         with_intervals(named, ["method", "serendipity"], "metric", 4),
         True,
     )
-    if (newcomers := run.table("ranker_newcomers")) is not None:
+    if (newcomers := run.table("ranker_newcomers")) is not None and len(newcomers):
         yield Table(
             f"New precision@{k} for {newcomers.pop('newcomers')[0]:,} authors left out of training "
             "who later wrote with someone new, from up to 3 co-authors or titles. "

@@ -42,11 +42,16 @@ class _Page:
         names = arms.drop(columns="experiment").drop_duplicates()
         self.rows = run.results.merge(names, on=["method", "setting"])
         first, last = self.config["train"]
-        targets = f"{self.config['targets']:,} fixed" if self.config["targets"] else "all"
-        walks = self.config["defaults"].get("walks")
-        self.scope = f"Trained on {first}-{last}; {targets} targets" + (
-            f"; {walks} walks a node." if walks else "."
+        targets = run.table("per_target")["target"].nunique()  # type: ignore[index]
+        self.scope = f"Trained on {first}-{last}; {targets:,} targets"
+        walks = {self.setting(label, "walks") for label in self.order}
+        self.scope += (
+            f"; {walks.pop()} walks a node." if len(walks - {None}) == len(walks) == 1 else "."
         )
+
+    def setting(self, label: str, key: str) -> object:
+        """What the config gives one method for `key`, if anything."""
+        return (self.config["defaults"] | (self.config["methods"].get(label) or {})).get(key)
 
     def select(self, experiment: str, protocol: str = "all", k: int | None = None) -> pd.DataFrame:
         rows = self.rows[
@@ -63,18 +68,26 @@ class _Page:
     def claims(self) -> Iterator[Part]:
         claims, keys = self.run.claims, ["claim", "setting"]
         if claims.empty:
+            if self.config["claims"]:
+                yield "None could be judged: they need a method labelled Seren2vec, and its sweeps."
             return
+        printed = self.setting("Seren2vec", "scaling") == "none"
+        method = "as printed" if printed else "with scaled scores, which is NOT as printed"
         yield (
-            "Verdicts are for the method as printed, under the all protocol. The figure is the "
+            f"Verdicts are for the method {method}, under the all protocol. The figure is the "
             "claim's margin: the smallest lead that it asserts, or a relative spread. A claim is "
             "reproduced when its 95% paired interval, adjusted for the number of claims, lies on "
             "the claimed side; not reproduced when it lies on the other; otherwise inconclusive."
         )
         yield (
-            "A verdict speaks of this data, which is not the paper's own. The paper names five "
-            "areas and no venues; the published runs use our choice of venues, and their rows for "
-            "2016-2017 miss about a quarter of the papers. The paper's baselines are reconstructed."
+            "A verdict speaks of this data, which is not the paper's own, and of our "
+            "reconstruction of the paper's baselines."
         )
+        if self.run.manifest["data"]["published"]:
+            yield (
+                "The paper names five areas and no venues, so the venues are our choice. The rows "
+                "for 2016-2017 miss about a quarter of their papers."
+            )
         table = claims[claims["protocol"] == "all"].drop(columns="protocol")
         for protocol in ("paper", "new"):
             other = claims.loc[claims["protocol"] == protocol, [*keys, "verdict"]]

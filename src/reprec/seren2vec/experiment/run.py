@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reprec import datasets, storage
+from reprec.config import build_model
 from reprec.errors import ConfigError
 from reprec.intake import Intake
 from reprec.jobs import Runner
@@ -38,6 +39,8 @@ class Prepared:
 
 def load(config: ExperimentConfig) -> Loaded:
     """Read and split the corpus."""
+    for arm in config.arms():
+        build_model("seren2vec", arm.label, arm.model, arm.settings)
     corpus, stands_in_for = _read(config)
     limit, split = config.evaluator.max_authors, corpus.split(config.train, config.test)
     train, graph = split.train, Graph.of(split.train, limit)

@@ -14,7 +14,7 @@ from pylatexenc import latex2text
 
 from reprec.errors import DataError
 from reprec.seren2vec.readers.bylines import joined
-from reprec.seren2vec.readers.names import in_order
+from reprec.seren2vec.readers.names import comma_parts, in_order, may_be_two
 from reprec.seren2vec.readers.papers import year_in
 from reprec.sources import MAX_LOADED_BYTES, open_text
 from reprec.tables import Rows, Table
@@ -89,6 +89,7 @@ def _row(key: str, fields: dict[str, str], strings: dict[str, str]) -> list[obje
 
     # Split before decoding, which removes the braces that keep {Barnes and Noble} whole.
     byline = names.split_multiple_persons_names(" ".join(first("author").split()))
+    byline = [name for written in byline for name in _people(written)]
     texts = first("title"), first("booktitle", "journal", "journaltitle"), first("abstract")
     return [key, joined(map(_person, byline)), year_in(first("year", "date")), *map(_decode, texts)]
 
@@ -107,6 +108,14 @@ def _value(raw: str, strings: dict[str, str]) -> str:
     if sum(map(len, texts)) > len(raw) + MAX_GROWTH:
         raise OverflowError
     return "".join(texts)
+
+
+def _people(name: str) -> list[str]:
+    """Bylines typed with ; or with commas alone, where BibTeX wants `and`, are several people."""
+    if ";" in name and not re.search(r"\\;|&\w+;|\{[^}]*;", name):
+        return name.split(";")
+    parts = comma_parts(name) if may_be_two(name) and not name.startswith("{") else []
+    return parts if len(parts) > 2 else [name]
 
 
 @lru_cache(2**16)

@@ -12,13 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reprec import cells
-from reprec.seren2vec.readers.names import comma_parts, plain_name, split_at_commas
+from reprec.seren2vec.readers.names import comma_parts, may_be_two, plain_name, split_at_commas
 from reprec.tables import Table
 
 # A list travels as one text with this before each entry: millions of Python lists would be slow.
 _MARK = "\x1f"
 _AND = re.compile(r",?\s(?:and|AND|&)\s|\n")
 _PROSE = r" and | & |\w \S+, \S+ \w"
+_BARE_INITIALS = r"\S [A-Z]{1,3}[,;]"
 _ENTITY = re.compile(r"&#?\w+;")
 _SCOPUS_ID = r" \((\d+)\)\s*$"
 
@@ -41,6 +42,9 @@ def read_credits(table: Table) -> pd.DataFrame:
     names = pd.Index([plain_name(name) for name in distinct.tolist()], dtype="str")
     turned = distinct.str.contains(",") & ~names.str.contains(",")
     table.intake.noted["names turned round from 'Last, First'"] += names[turned].nunique()
+    if doubtful := [name for name in distinct[turned].tolist() if may_be_two(name)]:
+        why = f"names such as {doubtful[0][:60]!r}, read as one person with the surname first"
+        table.intake.noted[why] += len(doubtful)
     credits = pd.DataFrame({"name": names.array.take(codes), "id": ids}, written.index)
     return credits[(credits["name"] != "") | (credits["id"] != "")]
 
@@ -57,10 +61,15 @@ def _split_names(table: Table) -> pd.Series:
     texts = found[~found.str.startswith(_MARK) & (found != "")]
     coded = texts.str.contains(_ENTITY.pattern)  # the ; of &uuml; parts nothing
     texts[coded] = [_ENTITY.sub(lambda x: html.unescape(x[0]), text) for text in texts[coded]]
+    if texts.str.contains(_BARE_INITIALS).any() and not texts.str.contains(r"\.[,;| ]").any():
+        texts = texts.str.removesuffix(".")  # PubMed closes `Smith J, Lee K.` with a full stop
     marked = texts.str.contains("[|;]")
     # Where most bylines use | or ;, the rest are single names, such as Barnes and Noble.
     if marked.any() and marked.sum() >= texts[~marked].str.contains(_PROSE).sum():
-        marked[:] = True
+        # Unless those turn their names round, a comma between whole names parts two people.
+        turns = texts[marked].str.contains(",").mean() > 0.5
+        listed = texts[~marked & ~np.bool_(turns)].map(may_be_two).astype(bool)
+        marked = ~listed.reindex(texts.index, fill_value=False)
     found[texts.index] = pd.concat(
         [_split_marked(texts[marked]), _split_prose(texts[~marked], table)]
     ).sort_index()
@@ -104,7 +113,7 @@ def _as_text(table: Table, name: str) -> pd.Series:
         column = pd.Series([*map(_joined_if_list, column.tolist())], column.index, object)
         table.refuse(column.map(type).isin([dict]), name, "should be text, or a list of texts")
     texts = cells.text(column)
-    saved = texts.str.startswith(("['", '["', "[]"))
+    saved = texts.str.match(r"""\[['"\]\d]""")
     texts[saved] = [_saved_list(text) for text in texts[saved]]
     return texts
 

@@ -10,6 +10,7 @@ _COMMA = re.compile(rf",(?! *(?:{_SUFFIX.pattern}) *(?:,|$))")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]*){1,3}|(?:[^\W\d_]\.[ -]*)+")
 _NOBODY = {"others", "et al", "et al.", "anonymous", "[anonymous]", "[no author name available]"}
 _ET_AL = (" et al.", " et al", " and others")
+_LEADS = ("and ", "& ", "...", ". . .", "…")  # of the last name in a byline
 _OWN_COMMA = "\ue000"
 
 
@@ -22,6 +23,8 @@ def plain_name(name: str) -> str:
     name = as_id(name).strip(SPACE)
     if "  " in name or "\n" in name or "\xa0" in name:
         name = " ".join(name.split())
+    if name.startswith(_LEADS):
+        name = name.removeprefix("and ").lstrip("&.… ")
     if name.endswith(_ET_AL):
         name = next(name.removesuffix(end) for end in _ET_AL if name.endswith(end))
     if "," in name:
@@ -35,6 +38,12 @@ def plain_name(name: str) -> str:
 def in_order(name: str) -> str:
     """Mark a name such as `Apple, Inc.`, which `plain_name` must not turn round."""
     return name.replace(",", _OWN_COMMA)
+
+
+def may_be_two(name: str) -> bool:
+    """Whether commas have whole names on both sides, as in `Ada Lo, Bo Li`."""
+    parts = comma_parts(name) if "," in name else []
+    return len(parts) > 1 and all(" " in part and not _INITIALS.fullmatch(part) for part in parts)
 
 
 def comma_parts(text: str) -> list[str]:

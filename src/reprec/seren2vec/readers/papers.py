@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from reprec import cells
 from reprec.columns import Schema
 from reprec.intake import Intake
+from reprec.seren2vec.corpus import TEXT_COLUMNS
 from reprec.seren2vec.readers.bylines import read_credits
 from reprec.seren2vec.readers.people import apply_aliases, label_people
+from reprec.seren2vec.settings import MAX_AUTHORS
 from reprec.tables import Table, joint_intake
 
 # Beside plain words, the headers of Scopus, Web of Science, Zotero and IEEE Xplore exports.
@@ -28,11 +30,11 @@ PAPERS = Schema(
         "abstract": "abstract, abstract_note, ab",
     },
     required=("year", "authors", "title"),
+    lists=("authors",),
 )
 _YEAR = r"(?:^|\D)((?:1[5-9]|20)\d\d)(?:\D|$|[01]\d[0-3]\d$)"
 _UNDATED = r"n\.? ?d\.?|no date|undated|in press|forthcoming|to appear|submitted|accepted|preprint"
 _PUNCTUATION = "[ !-/:-@`{-~\u2010-\u2027]"
-_TEXTS = ["key", "title", "venue", "area", "abstract"]
 
 Years = tuple[int, int] | None
 
@@ -60,8 +62,10 @@ def clean_papers(
         papers[name] = cells.one_spelling(papers[name], intake, name)
     papers["authors"] = _bylines(credits["paper"].to_numpy(), names, intake)
     papers = _merge_copies(papers, intake)
+    crowds = int((papers["authors"].map(len) > MAX_AUTHORS).sum())
+    intake.noted[f"papers with over {MAX_AUTHORS} authors, which by default add no ties"] += crowds
     intake.noted["papers without a title"] += int((papers["title"] == "").sum())
-    return papers[["year", *_TEXTS, "authors"]].reset_index(drop=True), intake
+    return papers[["year", *TEXT_COLUMNS, "authors"]].reset_index(drop=True), intake
 
 
 def year_in(text: str) -> str:
@@ -87,11 +91,36 @@ def _clean(table: Table, years: Years) -> tuple[pd.DataFrame, pd.DataFrame]:
     if years:
         table.drop(~table.frame["year"].between(*years), outside(years))
     frame = table.frame[["year"]].astype(int)
-    for name in _TEXTS:
-        frame[name] = cells.text(table.frame[name]) if name in table.frame else ""
+    for name in TEXT_COLUMNS:
+        read = cells.known if name in ("venue", "area") else cells.text
+        frame[name] = read(table.frame[name]) if name in table.frame else ""
     frame["title"] = frame["title"].str.replace("\xa0", " ")
     frame["abstract"] = frame["abstract"].replace("[No abstract available]", "")
-    return frame, credits[credits.index.isin(frame.index)]
+    return _join_rows(frame, credits[credits.index.isin(frame.index)], table)
+
+
+def _join_rows(
+    frame: pd.DataFrame, credits: pd.DataFrame, table: Table
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A table with a row for each author of a paper, as a database join gives, has one byline.
+
+    Rows are one paper's if they share a key, a year and a title. Without keys that takes a table
+    with no co-authors at all, since unrelated people do write an "Editorial" in the same year.
+    """
+    alone = credits[~credits.index.duplicated(keep=False)]
+    rows = frame.loc[alone.index, ["key", "year", "title"]].assign(
+        name=alone["name"], row=alone.index
+    )
+    rows = rows[(rows["key"] != "") | ((rows["title"] != "") & (len(alone) == len(credits)))]
+    papers = rows.groupby(["key", "year", "title"])
+    first = papers["row"].transform("first")[papers["name"].transform("nunique") > 1]
+    later = first[first != first.index]
+    if later.empty:
+        return frame, credits
+    table.intake.merged["rows that add an author to an earlier row's paper"] += len(later)
+    return frame.drop(index=later.index), credits.rename(index=later.to_dict()).sort_index(
+        kind="stable"
+    )
 
 
 def _years(table: Table) -> pd.Series:
