@@ -23,3 +23,5 @@ methods:  # the winners of github-tune.yaml, which searched the denser slice
   EASE: {l2: 570}
   IALS: {dim: 256, l2: 59, confidence: 6.9, epochs: 9}
   Trending: {half_life: 650}  # recency says nothing about a star held out at random
+  # Ours, apart from the paper.
+  RepoRanker:

@@ -93,3 +93,5 @@ def test_misuse_is_refused(stars, split):
         evaluate({"PopN": PopN().fit(stars)}, split)
     with pytest.raises(ConfigError, match="only an experiment"):
         evaluate({}, split, "paper")
+    with pytest.raises(ConfigError, match="by name"):
+        evaluate(PopN().fit(split.train), split)

@@ -81,7 +81,7 @@ class Task:
     def sampled(self, model: Any) -> Ranks:
         """Ranks among the sampled candidates."""
         arguments = self.users, self.candidates.clip(0)
-        if self._shares_rows(model):
+        if self.shares_rows(model):
             return self.among_candidates(model.score_candidates(*arguments))
         scorer = partial(self._score_rows, model)
         return self.among_candidates(pick_scores(scorer, len(self.train.repos), *arguments))
@@ -117,12 +117,13 @@ class Task:
         real, own, rivals = self.candidates[:, 1:] >= 0, scores[:, :1], scores[:, 1:]
         return Ranks(((rivals > own) & real).sum(axis=1), ((rivals == own) & real).sum(axis=1))
 
-    def _shares_rows(self, model: Any) -> bool:
+    def shares_rows(self, model: Any) -> bool:
+        """Whether `model` is one of ours, with the same row for each id as this task."""
         ours = isinstance(model, Recommender) and type(model).score is Recommender.score
         return ours and model.users_ == self.train.users and model.repos_ == self.train.repos
 
     def _score_rows(self, model: Any, users: Rows) -> Scores:
-        if self._shares_rows(model):
+        if self.shares_rows(model):
             return model.score_rows(users)
         names = self.train.users.names[users].tolist(), self.train.repos.names.tolist()
         scores = np.array(model.score(*names), dtype=np.float64)
@@ -147,6 +148,8 @@ def evaluate(
 
     A model needs only `score(users, repos)`. `protocol` is "sampled" or "full".
     """
+    if not isinstance(models, Mapping):
+        raise ConfigError('evaluate takes models by name, as in evaluate({"mine": model}, split).')
     if protocol not in ("sampled", "full"):
         raise ConfigError(
             f'protocol should be "sampled" or "full", not {protocol!r}. '
@@ -155,7 +158,7 @@ def evaluate(
     cutoffs = [list_length(each) for each in (k if isinstance(k, Iterable) else [k])]
     task, columns = Task.of(split, part, list_length(negatives)), {}
     for name, model in models.items():
-        if task._shares_rows(model) and model.seen_[task.users, task.repos].any():
+        if task.shares_rows(model) and model.seen_[task.users, task.repos].any():
             raise DataError(f"{name} was fitted on the {part} pairs. Fit it on split.train.")
         ranks = task.sampled(model) if protocol == "sampled" else task.full(model)[0]
         for metric in METRICS:

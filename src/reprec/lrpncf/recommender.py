@@ -121,7 +121,9 @@ class Recommender(Model[S]):
         self, repo: str, n: int = 10, *, exclude: Ids = (), language: Ids | None = None
     ) -> pd.DataFrame:
         """The `n` repositories most like `repo`: `rank`, `repo` and `score`."""
-        row = self.repos_.rows([repo])
+        row = self.repos_.rows(repo)
+        if len(row) != 1:
+            raise ConfigError("similar takes one repository. For several, use recommend_for.")
         scores = self.similarities(int(row[0]))[None]
         return self._lists(scores, self.as_history(row), n, self._barred(exclude, language))[1]
 
@@ -200,9 +202,7 @@ class Recommender(Model[S]):
         names = as_ids(languages)
         if names and not len(self.languages_):
             raise DataError("This model was fitted without languages, so it knows none.")
-        spelling = {name.casefold(): name for name in self.languages_}
-        known = [x if x in self.languages_ else spelling.get(x.casefold(), x) for x in names]
-        return self.languages_.rows(known)
+        return self.languages_.labels(names)
 
     @cached_property
     def popularity(self) -> Scores:

@@ -41,7 +41,7 @@ def shipped(name, *overrides):
 def test_the_main_config_makes_every_table_and_figure(tmp_path):
     folder = run_experiment(shipped("github", "dims=[4, 8]"), "github", tmp_path, jobs=1)
     results, claims = pd.read_csv(folder / "results.csv"), pd.read_csv(folder / "claims.csv")
-    assert len(results) == (5 * 2 + 5) * 3 * 2 * 3
+    assert len(results) == (5 * 2 + 6) * 3 * 2 * 3
     assert (results["low"] <= results["mean"]).all() and (results["mean"] <= results["high"]).all()
     means = results.pivot(index=["method", "setting", "metric", "k"], columns="protocol")["mean"]
     assert (means["full"] <= means["sampled"]).all() and (means["sampled"] <= means["paper"]).all()
@@ -105,6 +105,7 @@ def test_shipped_settings_are_the_defaults(name):
         ({"variants": {"wide": {"methods": {"GMF": {"dim": 0}}}}}, "GMF.dim"),
         ({"tuning": {"spaces": {"GMF": {"rate": {"low": 1, "high": 2}}}}}, "GMF.rate"),
         ({"tuning": {"spaces": {"EASE": {}}}}, "tuning.spaces.EASE"),
+        ({"variants": {"v": {"methods": {"a": {"model": [1]}}}}}, "unknown model"),
         ({"reference": "Nobody"}, "reference"),
     ],
 )

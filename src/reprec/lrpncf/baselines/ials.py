@@ -102,12 +102,7 @@ def _improve(
         for k in range(dim):
             residual[k], direction[k] = -diagonal[k] * vector[k], 0
         loss -= dot(residual, vector)
-        for other in starred:
-            score = dot(fixed[other], vector)
-            pull = confidence - extra * score
-            loss += confidence - score * (confidence + pull)
-            for k in range(dim):
-                residual[k] += pull * fixed[other, k]
+        loss += _add_pulls(fixed, starred, vector, confidence, -extra, residual)
         previous = np.float32(1)
         for _ in range(steps):
             for k in range(dim):
@@ -118,12 +113,37 @@ def _improve(
             for k in range(dim):
                 direction[k] = scaled[k] + size / previous * direction[k]
                 product[k] = diagonal[k] * direction[k]
-            for other in starred:
-                pull = extra * dot(fixed[other], direction)
-                for k in range(dim):
-                    product[k] += pull * fixed[other, k]
+            _add_pulls(fixed, starred, direction, np.float32(0), extra, product)
             step, previous = size / dot(direction, product), size
             for k in range(dim):
                 vector[k] += step * direction[k]
                 residual[k] -= step * product[k]
+    return loss
+
+
+@kernel
+def _add_pulls(
+    fixed: NDArray, starred: NDArray, vector: NDArray, base: float, slope: float, total: NDArray
+) -> float:
+    """Add (base + slope · y·vector) · y to `total` for each starred y. Returns their loss.
+
+    Four go at a time, which shares the loads and hides each one's wait for memory.
+    """
+    loss, last, zero = 0.0, len(starred) - 1, np.float32(0)
+    for at in range(0, len(starred), 4):
+        a, b = np.uint32(starred[at]), np.uint32(starred[min(at + 1, last)])
+        c, d = np.uint32(starred[min(at + 2, last)]), np.uint32(starred[min(at + 3, last)])
+        sa = sb = sc = sd = zero
+        for k in range(len(vector)):
+            sa += fixed[a, k] * vector[k]
+            sb += fixed[b, k] * vector[k]
+            sc += fixed[c, k] * vector[k]
+            sd += fixed[d, k] * vector[k]
+        for slot, score in enumerate((sa, sb, sc, sd)):
+            loss += (at + slot <= last) * (base - score * (2 * base + slope * score))
+        pa, pb = base + slope * sa, base + slope * sb if at + 1 <= last else zero
+        pc = base + slope * sc if at + 2 <= last else zero
+        pd = base + slope * sd if at + 3 <= last else zero
+        for k in range(len(vector)):
+            total[k] += pa * fixed[a, k] + pb * fixed[b, k] + pc * fixed[c, k] + pd * fixed[d, k]
     return loss

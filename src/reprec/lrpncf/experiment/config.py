@@ -8,14 +8,13 @@ from pydantic import Field, field_validator, model_validator
 from reprec.config import Config, check_methods
 from reprec.datasets import Source
 from reprec.errors import did_you_mean
-from reprec.lrpncf.ranker_settings import RepoRankerSettings
 from reprec.lrpncf.settings import MODELS, Count, Dim
-from reprec.settings import Seeded, Settings
+from reprec.settings import ASCENDING, ONE_OR_MANY, Seeded, Settings
 
-CATALOGUE = {**MODELS, "RepoRanker": RepoRankerSettings}
 PAPER_METHODS = ("LRPNCF", "GMF", "NeuMF", "BPRMF", "LRMF", "PopN")
 QUICK_EPOCHS = 20
 
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Methods = dict[str, dict[str, Any] | None]
 
 
@@ -111,9 +110,9 @@ class ExperimentConfig(Config):
     data: Data
     split: HoldOut = Field(default_factory=HoldOut)
     methods: Methods = Field(min_length=1)
-    seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field([0, 1, 2], min_length=1)
-    dims: list[Dim] = Field([8], min_length=1)
-    top_k: list[Count] = Field([10], min_length=1)
+    seeds: Annotated[list[Seed], ONE_OR_MANY, ASCENDING] = Field([0, 1, 2], min_length=1)
+    dims: Annotated[list[Dim], ONE_OR_MANY, ASCENDING] = Field([8], min_length=1)
+    top_k: Annotated[list[Count], ONE_OR_MANY, ASCENDING] = Field([10], min_length=1)
     epochs: Count | None = None
     """For each of the paper's methods that does not give its own. Default: each class's."""
     max_epochs: Count | None = None
@@ -124,16 +123,6 @@ class ExperimentConfig(Config):
     """The method that the others are compared with, user by user."""
     variants: dict[str, Variant] = Field(default_factory=dict)
     tuning: Tuning | None = None
-
-    @field_validator("seeds", "dims", "top_k", mode="before")
-    @classmethod
-    def _one_or_many(cls, values: Any) -> Any:
-        return [values] if isinstance(values, int) else values
-
-    @field_validator("seeds", "dims", "top_k")
-    @classmethod
-    def _ascending(cls, values: list[int]) -> list[int]:
-        return sorted(set(values))
 
     @model_validator(mode="after")
     def _methods_are_sound(self) -> Self:
@@ -153,20 +142,20 @@ class ExperimentConfig(Config):
                 )
             for key, values in space.items():
                 for value in values.choices or (values.low, values.high):
-                    check_methods({label: {**known[label], key: value}}, CATALOGUE)
+                    check_methods({label: {**known[label], key: value}}, MODELS)
         return self
 
     def methods_of(self, experiment: str) -> dict[str, dict[str, Any]]:
         """The `model` and settings of each method of "main" or of a variant."""
-        main = check_methods(self.methods, CATALOGUE)
+        main = check_methods(self.methods, MODELS)
         changed = None if experiment == "main" else self.variants[experiment].methods
         if changed is None:
             return main
         merged = {
-            label: {**main.get((entry or {}).get("model", label), {}), **(entry or {})}
+            label: {**main.get(str((entry or {}).get("model", label)), {}), **(entry or {})}
             for label, entry in changed.items()
         }
-        return check_methods(merged, CATALOGUE)
+        return check_methods(merged, MODELS)
 
     def quickened(self) -> Self:
         tuning = self.tuning and self.tuning.model_copy(update={"trials": 2})

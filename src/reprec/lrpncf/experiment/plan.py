@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from reprec.config import model_class
+from reprec.config import build_model, model_class
 from reprec.errors import ConfigError
 from reprec.jobs import Job
 from reprec.lrpncf.data import Interactions
@@ -119,12 +119,8 @@ def _settings(
 def _checked_seeds(
     config: ExperimentConfig, method: str, model: str, settings: dict[str, Any], split: Split
 ) -> list[int]:
-    cls = model_class("lrpncf", model)
-    try:
-        made = cls(**settings)
-    except TypeError as error:
-        raise ConfigError(f"{method}: {model} does not take these settings ({error}).") from None
+    made = build_model("lrpncf", method, model, settings)
     if model in ("PNCF", "LRPNCF"):
         gather_features(split.train, made.settings, {}, {})
-    seeded = "seed" in inspect.signature(cls).parameters and "seed" not in settings
+    seeded = "seed" in inspect.signature(type(made)).parameters and "seed" not in settings
     return config.seeds if seeded and model not in _SEEDLESS else []

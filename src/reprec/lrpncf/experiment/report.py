@@ -60,26 +60,32 @@ class _Page:
             return []
         claims = claims.assign(ours=_percentages(claims, "ours"))
         shown = claims[claims["protocol"] == "sampled"].rename(columns={"setting": "measure"})
-        shown = shown[["claim", "measure", "ours", "verdict"]]
-        for protocol in "paper", "full":
-            beside = claims[claims["protocol"] == protocol].set_index("claim")
-            if protocol == "paper":
-                shown["paper protocol"] = shown["claim"].map(beside["ours"])
-            shown[f"{protocol} verdict"] = shown["claim"].map(beside["verdict"])
+        beside = claims[claims["protocol"] == "paper"].set_index("claim")
+        shown = shown[["claim", "measure", "ours", "verdict"]].assign(
+            **{"paper protocol": shown["claim"].map(beside["ours"])},
+            **{"its verdict": shown["claim"].map(beside["verdict"])},
+        )
+        full = claims[claims["protocol"] == "full"][["claim", "ours", "verdict"]]
+        published = self.run.manifest["data"]["published"]
         return [
             "A claim is reproduced when its whole 95% interval lies on the claimed side, and not "
             "reproduced when it lies on the other. Intervals resample users, with their seeds "
             "averaged, and are widened for the number of claims. Cells are as in Tables 1 and 2.",
             "The verdicts speak of the data above, which is not the paper's own. The paper has "
-            "179,370 stars, forks and contributions, and 100 languages, several to a repository; "
-            "the public GitHub data has stars only, and 24 languages, one to a repository.",
+            "179,370 stars, forks and contributions, and 100 languages, several to a repository."
+            + " This data has stars only, and one language to a repository."
+            * published,
+            "A method has the same settings at every dimension. Efficiency is that of these "
+            "implementations: BPRMF and LRMF are compiled loops, and the others run in torch.",
             Table("The paper's claims. The verdict is that of the sampled protocol.", shown),
+            Table("The same claims under full ranking.", full, folded=True),
         ]
 
     def results(self) -> Parts:
         parts: Parts = [
             "Means over users, with 95% intervals. The paper calls NeuMF “NCF”. The intervals of "
-            "two methods overlap more than their paired difference would suggest."
+            "two methods overlap more than their paired difference would suggest. The dimension "
+            "is that of the paper's methods; the others keep their own size."
         ]
         by_k, by_dim = self.main.merge(self.first), self._by_dim()
         by_dim = by_dim.assign(heading=by_dim["heading"] + ", dim " + by_dim["dim"].astype(str))
@@ -134,18 +140,21 @@ class _Page:
             *parts,
             f"At top {self.k}, the protocols order {len(reversals)} pairs of methods differently. "
             f"In {reversals['clear'].sum()} of them both gaps are clear of zero (95%, unadjusted).",
-            Table("Pairs in opposite orders.", reversals, folded=len(reversals) > 12),
+            Table("The clear reversals.", reversals[reversals["clear"]].drop(columns="clear")),
+            Table("Every pair in opposite orders.", reversals, folded=True),
         ]
 
     def breakdown(self) -> Parts:
         groups = self.table("groups").merge(self.first)
-        coverage = self.arms.query("experiment == 'main'")[["method", "setting", "coverage"]]
+        coverage = self.arms.query("experiment == 'main'")
+        coverage = coverage.assign(share=coverage["coverage"].map("{:.1%}".format))
+        coverage = coverage.pivot_table("share", "method", "setting", "first", sort=False)
         caption = f"NDCG by quartile, at dimension {self.dim}, with 95% intervals."
         return [
             Plot("breakdown", caption, plots.breakdown(groups, self.order, self.k)),
             Table(
                 f"Catalogue coverage: the share of repositories in some user's top {self.k}.",
-                coverage.assign(coverage=coverage["coverage"].map("{:.1%}".format)),
+                coverage.reset_index(),
             ),
         ]
 
@@ -197,6 +206,7 @@ def _tuning(trials: pd.DataFrame) -> Parts:
 def _wide(rows: pd.DataFrame, index: list[str]) -> pd.DataFrame:
     """A line for each method, with ours, the paper's and the added ones kept apart."""
     wide = with_intervals(rows, index, "heading", 3 if rows["mean"].min() > 0.1 else 4)
+    wide = wide.replace(r"(?<![^ \[])0(?=\.\d{3})", "", regex=True)  # .123 fits the page better
     if index[0] != "from":
         return wide
     return wide.sort_values("from", key=lambda origin: origin.map(_ORIGINS.index), kind="stable")
