@@ -21,4 +21,4 @@ methods:
   AdamicAdar:
   FrequentCoauthors:
 sweeps:
-  dial: {methods: [CollaboratorRanker], grid: {serendipity: [0.2, 0.4, 0.6, 0.8, 1]}}
+  dial: {methods: [CollaboratorRanker], grid: {serendipity: [0.4, 0.6, 0.8, 1]}}

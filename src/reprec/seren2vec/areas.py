@@ -96,10 +96,10 @@ def unit_rows(matrix: np.ndarray) -> np.ndarray:
     return matrix / np.where(lengths > 0, lengths, 1)[:, None]
 
 
-def papers_by_area(corpus: Corpus) -> tuple[Vocabulary, sparse.csr_array]:
-    """The labels, and authors × labels: the number of papers."""
-    labelled = np.flatnonzero(corpus.papers["area"] != "")
-    columns, names = pd.factorize(corpus.papers["area"].iloc[labelled], sort=True)
+def papers_by_area(corpus: Corpus, column: str = "area") -> tuple[Vocabulary, sparse.csr_array]:
+    """The labels in `column`, and authors × labels: the number of papers."""
+    labelled = np.flatnonzero(corpus.papers[column] != "")
+    columns, names = pd.factorize(corpus.papers[column].iloc[labelled], sort=True)
     cells = np.ones(len(labelled)), (labelled, columns)
     return Vocabulary(names, "area"), corpus.wrote @ sparse.csr_array(
         cells, (len(corpus), len(names))

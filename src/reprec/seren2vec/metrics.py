@@ -65,12 +65,17 @@ class Yardstick:
         return pd.DataFrame(columns).rename_axis(columns=["metric", "k"])
 
 
+def later_papers(split: Split, among: NDArray[np.int64], max_authors: int) -> sparse.csr_array:
+    """Training authors × training authors: joint papers of the test years, `among` these rows."""
+    later = split.test.authors.find(split.train.authors.names[among])
+    cells = np.ones((later >= 0).sum()), (among[later >= 0], later[later >= 0])
+    same = sparse.csr_array(cells, (len(split.train.authors), len(split.test.authors)))
+    return (same @ joint_papers(split.test, max_authors) @ same.T).tocsr().sorted_indices()
+
+
 def future_ties(split: Split, graph: Graph, max_authors: int = MAX_AUTHORS) -> sparse.csr_array:
     """Joint papers of the test years, between the nodes of the training `graph`."""
-    later = split.test.authors.find(split.train.authors.names[graph.nodes])
-    cells = np.ones((later >= 0).sum()), (graph.nodes[later >= 0], later[later >= 0])
-    same = sparse.csr_array(cells, (len(graph), len(split.test.authors)))
-    future = (same @ joint_papers(split.test, max_authors) @ same.T).tocsr().sorted_indices()
+    future = later_papers(split, graph.nodes, max_authors)
     if not future.nnz:
         raise DataError(
             "There is nothing to test on: no two authors of the training years wrote together in "

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec.progress import progress
-from reprec.seren2vec.corpus import Corpus
-from reprec.seren2vec.graph import joint_papers
+from reprec.seren2vec.corpus import Corpus, Split
+from reprec.seren2vec.metrics import later_papers
 from reprec.seren2vec.ranker.pairs import compact, entries
 from reprec.seren2vec.ranker.profiles import Profiles, Seekers
 from reprec.seren2vec.ranker.signals import Shortlist, shortlist
@@ -31,7 +31,8 @@ def learn(corpus: Corpus, settings: RankerSettings) -> dict[str, Weights]:
     for later in progress("Learning", cuts(corpus, rng)):
         earlier = corpus.select(~later)
         profiles = Profiles.of(earlier, settings.max_authors, settings.half_life)
-        outcomes = _outcomes(earlier, corpus.select(later), settings.max_authors)
+        split, everyone = Split(earlier, corpus.select(later)), np.arange(len(profiles))
+        outcomes = compact(later_papers(split, everyone, settings.max_authors))
         rows = rng.permutation(np.flatnonzero(np.diff(outcomes.indptr)))[: settings.examples]
         for number, start in enumerate(range(0, len(rows), _SEEKERS_AT_ONCE)):
             part = rows[start : start + _SEEKERS_AT_ONCE]
@@ -59,16 +60,6 @@ def cuts(corpus: Corpus, rng: np.random.Generator) -> list[NDArray[np.bool_]]:
     # real collaborations worse than the prior weights do.
     bare = np.diff(corpus.bylines.indptr).max() <= 2 and (corpus.papers["title"] == "").all()
     return [hidden] if hidden.any() and not bare else []
-
-
-def _outcomes(earlier: Corpus, later: Corpus, max_authors: int) -> sparse.csr_array:
-    """Between the authors of `earlier`: joint papers in `later`."""
-    there = later.authors.find(earlier.authors.names)
-    here = np.flatnonzero(there >= 0)
-    same = sparse.csr_array(
-        (np.ones(len(here)), (here, there[here])), (len(there), len(later.authors))
-    )
-    return compact(same @ joint_papers(later, max_authors) @ same.T)
 
 
 def _posing(profiles: Profiles, rows: NDArray[np.int64], situation: str) -> Seekers:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec.ids import Vocabulary
 from reprec.ranking import blocks
+from reprec.seren2vec.areas import papers_by_area
 from reprec.seren2vec.corpus import Corpus
 from reprec.seren2vec.graph import Graph
 from reprec.seren2vec.ranker.pairs import compact, entries, largest, normalised, scaled
@@ -90,7 +90,7 @@ class Profiles:
         titles = normalised(scaled(counts.sign(), None, rarity), 2)
         own_words = _strongest(scaled(wrote, None, np.sqrt(fresh)), titles, _WORDS_KEPT)
         circle = compact(steps + sparse.eye_array(len(corpus.authors)))
-        venues = wrote @ _labels(corpus.papers["venue"])
+        venues, areas = (compact(papers_by_area(corpus, name)[1]) for name in ("venue", "area"))
         return cls(
             papers=papers,
             ties=ties,
@@ -100,7 +100,7 @@ class Profiles:
             words=_strongest(circle, own_words, _WORDS_KEPT),
             writers=largest(scaled(own_words, traits["output"] ** 0.7).T, _WRITERS_A_WORD),
             venues=_strongest(circle, normalised(venues), _VENUES_KEPT),
-            areas=_strongest(wrote, _labels(corpus.papers["area"]), _VENUES_KEPT),
+            areas=normalised(largest(areas, _VENUES_KEPT), 2),
             traits=traits,
         )
 
@@ -170,13 +170,6 @@ def _strongest(mix: sparse.csr_array, rows: sparse.csr_array, count: int) -> spa
     """`mix @ rows`, cut to each row's `count` largest entries and to length 1."""
     parts = [largest(mix[part] @ rows, count) for part in blocks(mix.shape[0], 8 * count)]
     return normalised(sparse.vstack(parts, format="csr"), 2)
-
-
-def _labels(column: pd.Series) -> sparse.csr_array:
-    """Papers × distinct labels; an empty label is none."""
-    rows = np.flatnonzero(column != "")
-    codes, names = pd.factorize(column.iloc[rows], sort=True)
-    return compact(sparse.csr_array((np.ones(len(rows)), (rows, codes)), (len(column), len(names))))
 
 
 def _traits(corpus: Corpus, papers: sparse.csr_array, fresh: np.ndarray) -> dict[str, np.ndarray]:
