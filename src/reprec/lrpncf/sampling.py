@@ -8,7 +8,7 @@ from reprec.kernels import below, inline, kernel, random_bits, stream, unit
 
 
 @inline
-def nth_unseen(indices: NDArray, start: int, stop: int, nth: int) -> int:
+def nth_unseen(indices: NDArray, start: int, stop: int, nth: int) -> np.int64:
     """The `nth` repository that is not among the sorted `indices[start:stop]`."""
     low, size = np.int64(start), np.int64(stop - start)
     while size > 1:  # `indices[at] - (at - start)` repositories are unseen before `at`

@@ -140,7 +140,7 @@ def _add_pulls(
             sc += fixed[c, k] * vector[k]
             sd += fixed[d, k] * vector[k]
         for slot, score in enumerate((sa, sb, sc, sd)):
-            loss += (at + slot <= last) * (base - score * (2 * base + slope * score))
+            loss += (at + slot <= last) * float(base - score * (2 * base + slope * score))
         pa, pb = base + slope * sa, base + slope * sb if at + 1 <= last else zero
         pc = base + slope * sc if at + 2 <= last else zero
         pd = base + slope * sd if at + 3 <= last else zero

@@ -59,7 +59,7 @@ def _tables(chosen: list[tuple[Arm, Fits]], config: ExperimentConfig) -> dict[st
     pairs, users, seeds = {}, [], []
     for arm, fits in chosen:
         labels = dict(zip(ARM, arm.key, strict=True))
-        pairs[arm.key] = sum(fit["values"] for fit in fits) / len(fits)
+        pairs[arm.key] = pd.concat([fit["values"] for fit in fits]).groupby(level=0).mean()
         by_user = pairs[arm.key].groupby(task.users).mean().reset_index(drop=True)
         users.append(pd.DataFrame({**labels, "user": names}).join(by_user))
         means = pd.DataFrame([fit["values"].groupby(task.users).mean().mean() for fit in fits])
