@@ -39,3 +39,10 @@ def test_verdicts_are_paired_and_two_sided(draws):
         "inconclusive",
         "reproduced",
     ]
+
+
+def test_many_ties_do_not_refute_a_claim_but_one_real_loss_does():
+    leads = pd.DataFrame(np.random.default_rng(0).normal(0, 1, (500, 60)))
+    cases = [leads, leads + 0.5, (leads + 0.5).assign(loss=leads[0] - 0.5)]
+    table = judge([Claim("best", str(n), "", bootstrap(case)) for n, case in enumerate(cases)])
+    assert table["verdict"].tolist() == ["inconclusive", "reproduced", "not reproduced"]

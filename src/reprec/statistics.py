@@ -57,6 +57,19 @@ def interval(draws: pd.Series, comparisons: int = 1) -> tuple[float, float, floa
     return float(draws.iloc[0]), float(low), float(high)
 
 
+def interval_of_least(draws: pd.DataFrame, comparisons: int = 1) -> tuple[float, float, float]:
+    """As `interval`, for the smallest of several statistics, one in each column.
+
+    The smallest of many noisy figures is too low, so its resamples would refute a claim that is
+    narrowly true. The upper end comes from a band that covers all the columns at once.
+    """
+    draws = draws.replace([np.inf, -np.inf], np.nan)
+    least, low, _ = interval(draws.min(axis=1), comparisons)
+    observed, error = draws.iloc[0], draws.iloc[1:].std()
+    shortfall = ((observed - draws.iloc[1:]) / error.where(error > 1e-12)).max(axis=1).fillna(0)
+    return least, low, float((observed + shortfall.quantile(1 - 0.025 / comparisons) * error).min())
+
+
 def summarise(values: pd.DataFrame, size: int | None = None) -> pd.DataFrame:
     """`mean`, `low` and `high` of each column of `values`, beside the column's own labels."""
     draws = bootstrap(values, size=size)
@@ -71,8 +84,8 @@ class Claim:
     claim: str
     protocol: str
     setting: str
-    draws: pd.Series
-    """The statistic, computed on the rows of a `bootstrap`."""
+    draws: pd.Series | pd.DataFrame
+    """The statistic, computed on the rows of a `bootstrap`; of several columns, the smallest."""
     holds: tuple[float, float] = POSITIVE
     paper: float = math.nan
     """The paper's own figure, where its text gives one."""
@@ -83,7 +96,11 @@ def judge(claims: Sequence[Claim]) -> pd.DataFrame:
     rows = []
     for claim in claims:
         family = sum(other.protocol == claim.protocol for other in claims)
-        ours, low, high = interval(claim.draws, family)
+        several = pd.DataFrame(claim.draws)
+        if several.shape[1] > 1:
+            ours, low, high = interval_of_least(several, family)
+        else:
+            ours, low, high = interval(several.iloc[:, 0], family)
         least, most = claim.holds
         if least < low and high < most:
             verdict = "reproduced"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any
 
 import pandas as pd
@@ -42,11 +42,14 @@ class Means:
         if self.having(metric) and {name for pair in pairs for name in pair} <= set(self.names):
             for span in dict.fromkeys(tuple(span) for span in spans if span):
                 leads = [self(a, metric, k) - self(b, metric, k) for a, b in pairs for k in span]
-                yield self.claim(text, span, _least(leads))
+                yield self.claim(text, span, leads)
 
-    def claim(self, text: str, span: Sequence[int], draws: pd.Series, **more: Any) -> Claim:
+    def claim(self, text: str, span: Sequence[int], margins: list[pd.Series], **more: Any) -> Claim:
+        """A claim about the smallest of `margins`."""
         setting = f"N={span[0]}" + (f" to {span[-1]}" if len(span) > 1 else "")
-        return Claim(text, self.protocol, setting, draws, **more)
+        return Claim(
+            text, self.protocol, setting, pd.concat(margins, axis=1, ignore_index=True), **more
+        )
 
 
 def claims(kinds: Sequence[str], fits: list[Fit], judge: Judge) -> list[Claim]:
@@ -100,7 +103,7 @@ def _figure_4(means: Means) -> Iterator[Claim]:
             "DeepWalk", "serendipity", first[0]
         )
         text = "Node2vec is within 5% of DeepWalk on serendipity"
-        yield means.claim(text, first, ratio - 1, holds=(-STEADY, STEADY))
+        yield means.claim(text, first, [ratio - 1], holds=(-STEADY, STEADY))
 
 
 def _figure_6(means: Means) -> Iterator[Claim]:
@@ -126,12 +129,12 @@ def _trends(means: Means) -> Iterator[Claim]:
         steps = [
             sign * (means(OURS, metric, b) - means(OURS, metric, a)) for a, b in pairwise(lengths)
         ]
-        yield means.claim(f"Seren2vec's {metric} {word} with N", lengths, _least(steps))
+        yield means.claim(f"Seren2vec's {metric} {word} with N", lengths, steps)
     if means.having("serendipity") and 5 in lengths and len(lengths) > 1:
         leads = [
             means(OURS, "serendipity", 5) - means(OURS, "serendipity", k) for k in lengths if k != 5
         ]
-        yield means.claim("N=5 gives the highest serendipity", lengths, _least(leads))
+        yield means.claim("N=5 gives the highest serendipity", lengths, leads)
 
 
 def _best_mix(means: Means, fits: dict[str, Fit]) -> Iterator[Claim]:
@@ -144,12 +147,7 @@ def _best_mix(means: Means, fits: dict[str, Fit]) -> Iterator[Claim]:
 
 def _steady(means: Means, setting: str) -> Iterator[Claim]:
     for metric in means.having(*METRICS):
-        levels = pd.concat([means(name, metric, means.lengths[0]) for name in means.names], axis=1)
-        spread = 1 - levels.min(axis=1) / levels.max(axis=1)
+        levels = [means(name, metric, means.lengths[0]) for name in means.names]
+        drops = [a / b - 1 for a, b in permutations(levels, 2)]
         text = f"{metric.capitalize()} is steady (within 5%) across {setting}"
-        yield means.claim(text, means.lengths[:1], spread, holds=(-math.inf, STEADY))
-
-
-def _least(series: list[pd.Series]) -> pd.Series:
-    """The minimum inside each resample."""
-    return pd.concat(series, axis=1).min(axis=1)
+        yield means.claim(text, means.lengths[:1], drops, holds=(-STEADY, math.inf))
