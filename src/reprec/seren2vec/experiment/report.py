@@ -75,7 +75,8 @@ class _Page:
         method = "as printed" if printed else "with scaled scores, which is NOT as printed"
         yield (
             f"Verdicts are for the method {method}, under the all protocol. The figure is the "
-            "claim's margin: the smallest lead that it asserts, or the worst relative drop. A claim is "
+            "claim's margin: the smallest lead that it asserts, or the worst relative drop. "
+            "A claim is "
             "reproduced when its 95% paired interval, adjusted for the number of claims, lies on "
             "the claimed side; not reproduced when it lies on the other; otherwise inconclusive."
         )
