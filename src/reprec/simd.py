@@ -13,12 +13,13 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 from numpy.typing import DTypeLike
 
 LANES = 16
+intrinsic: Any = extending.intrinsic  # its own annotations count the hidden first argument
 _FLAGS = ("contract", "nsz")  # a product and a sum may fuse
 _INT = ir.IntType(32)
 

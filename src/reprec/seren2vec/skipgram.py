@@ -40,7 +40,10 @@ def _by_kernel(walks: Walks, settings: EmbeddingSettings) -> NDArray[np.float32]
     # [0] holds the nodes' vectors and [1] the tree's. The padding starts at 0 and stays there.
     weights = aligned_zeros((2, len(graph), -(-dim // LANES) * LANES), np.float32)
     start = np.random.default_rng([settings.seed, 9]).random((len(graph.nodes), dim), np.float32)
-    weights[0, graph.nodes, :dim] = (2 * start - 1) / dim
+    start *= 2
+    start -= 1
+    start /= dim
+    weights[0, graph.nodes, :dim] = start
     del start
     rates = settings.learning_rate, settings.learning_rate * FINAL_RATE_SHARE
     schedule = walks.tokens // walks.length, stream(settings.seed, 10), settings.window, rates

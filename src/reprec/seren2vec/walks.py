@@ -189,11 +189,11 @@ def _second_order(
 
 
 @inline
-def _find(indptr: np.ndarray, target: np.ndarray, node: int, other: int) -> int:
+def _find(indptr: np.ndarray, target: np.ndarray, node: int, other: int) -> np.int64:
     """The edge from `node` to `other`, or -1."""
     low, size = np.int64(indptr[node]), np.int64(indptr[node + 1] - indptr[node])
     while size > 1:
         half = size >> 1
         low += half * (target[np.uint64(low + half)] <= other)
         size -= half
-    return low if target[low] == other else -1
+    return np.int64(low if target[low] == other else -1)

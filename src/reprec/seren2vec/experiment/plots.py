@@ -113,7 +113,7 @@ def neighbourhood(people: pd.DataFrame) -> Figure:
     x, y = np.array([np.cos(angle), np.sin(angle)]) * np.where(known, 1, 1.3)
     for a, b in others.edges:
         panel.plot(x[[a, b]], y[[a, b]], color="#d5d5d5", lw=0.6, zorder=1)
-    for i in np.flatnonzero(known):
+    for i in np.flatnonzero(known).tolist():
         width = 0.4 + 5 * people["step"][i] / people["step"].max()
         panel.plot([0, x[i]], [0, y[i]], color="#555555", lw=width, zorder=2, solid_capstyle="butt")
     expected = people["expected"].eq(True).to_numpy()
