@@ -184,10 +184,10 @@ def _descend(
     for k in range(0, width, LANES):
         old = new = load(vectors, contexts, k)
         for m in range(moved):
-            level = np.uint64(moving[m])
-            y, g = load(inner, path[level], k), spread(gradients, level * np.uint64(size), old)
+            at = np.uint64(moving[m])
+            y, g = load(inner, path[at], k), spread(gradients, at * np.uint64(size), old)
             new += g * y
-            store(inner, path[level], k, add_rows(y, g * old))
+            store(inner, path[at], k, add_rows(y, g * old))
         store(vectors, contexts, k, new)
 
 
