@@ -52,7 +52,7 @@ def test_new_recall_counts_new_people_only(yardstick):
     assert values.iloc[0].to_dict() == {"precision": 0.5, "recall": 1, "value": 0}
 
 
-def test_the_expected_set_is_that_of_a_direct_solve(simulated_split):
+def test_the_expected_set_is_that_of_a_direct_solve(simulated_split, monkeypatch):
     graph = Graph.of(simulated_split.train)
     measures = measure(simulated_split.train, graph, ExpectedSettings())
     steps = graph.matrix(graph.steps(graph.ties.data)).toarray()
@@ -62,6 +62,9 @@ def test_the_expected_set_is_that_of_a_direct_solve(simulated_split):
     wanted = (scores["rs"] > means["rs"] * (1 + 1e-6)) & (scores["us"] < means["us"] * (1 - 1e-9))
     assert wanted.any()
     assert np.array_equal(expected_edges(graph, measures, 0.15), wanted)
+    monkeypatch.setattr("reprec.seren2vec.expected.EXACT_UP_TO", 0)
+    differs = expected_edges(graph, measures, 0.15) != wanted
+    assert (np.abs(scores["rs"] / means["rs"] - 1)[differs] < 0.004).all()
 
 
 def test_ties_break_by_one_seeded_order(simulated_split):

@@ -5,11 +5,12 @@ from numpy.typing import NDArray
 
 from reprec.ranking import blocks
 from reprec.seren2vec.graph import Graph
-from reprec.seren2vec.measures import RELEVANCE_TOLERANCE
-from reprec.seren2vec.relevance import RandomWalk
+from reprec.seren2vec.measures import EXACT_UP_TO, RELEVANCE_TOLERANCE
+from reprec.seren2vec.relevance import RandomWalk, relevance_on
 from reprec.seren2vec.weights import ROUNDING, Measures
 
 _SOLVER_ROUNDING = 1e-6  # full solves come as float32
+_LARGE_TOLERANCE = 1e-3
 
 
 def expected_edges(graph: Graph, measures: Measures, restart: float) -> NDArray[np.bool_]:
@@ -25,6 +26,10 @@ def expected_edges(graph: Graph, measures: Measures, restart: float) -> NDArray[
         relevance + mean(relevance)
     )
     unsure = np.unique(graph.source[familiar & close])
+    if len(graph.nodes) > EXACT_UP_TO:  # a full solve for each would take quadratic time
+        again = np.isin(graph.source, unsure)
+        relevance[again] = relevance_on(graph, again, restart, _LARGE_TOLERANCE)
+        return familiar & (relevance > mean(relevance) * (1 + 2 * _LARGE_TOLERANCE))
     walk = RandomWalk(graph, restart)
     for part in blocks(len(unsure), len(graph)):
         edges = np.flatnonzero(np.isin(graph.source, unsure[part]))

@@ -16,7 +16,7 @@ from reprec.seren2vec.value import eigenvector_centrality
 from reprec.seren2vec.weights import Measures
 
 RELEVANCE_TOLERANCE = 0.01
-EXACT_BETWEENNESS_UP_TO = 100_000
+EXACT_UP_TO = 100_000
 SAMPLED_SOURCES = 4096
 
 
@@ -56,5 +56,5 @@ def assemble(corpus: Corpus, graph: Graph, settings: MeasureSettings, *results: 
 
 
 def _sources(graph: Graph, settings: MeasureSettings) -> int | None:
-    too_large = len(graph.nodes) > EXACT_BETWEENNESS_UP_TO
+    too_large = len(graph.nodes) > EXACT_UP_TO
     return settings.betweenness_sources or (SAMPLED_SOURCES if too_large else None)

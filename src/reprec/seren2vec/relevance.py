@@ -68,6 +68,14 @@ def edge_relevance(
     return (symmetric + symmetric[graph.reverse]) * there
 
 
+def relevance_on(
+    graph: Graph, edges: NDArray[np.bool_], restart: float, tolerance: float
+) -> NDArray[np.float64]:
+    """RS of the chosen `edges` alone, each within `tolerance`."""
+    strength = graph.row_sums(graph.ties.data)[graph.target]
+    return (_pushed(graph, restart, tolerance, edges, False, 1) * strength)[edges]
+
+
 def neighbour_relevance(
     graph: Graph, restart: float = 0.15, threads: int = 1
 ) -> NDArray[np.float64]:
