@@ -98,7 +98,8 @@ def sample_rivals(odds: Scores, count: int, rng: np.random.Generator) -> tuple[R
 
 
 def _example(poll: Poll, targets: Rows, rivals: Rows, rng: np.random.Generator) -> Example:
-    drawn, stands_for = sample_rivals(poll.votes[rivals] ** 1.5, RIVALS, rng)
+    # A steeper power leaves rivals with few votes unsampled, and the network then overrates them.
+    drawn, stands_for = sample_rivals(np.sqrt(poll.votes[rivals]), RIVALS, rng)
     table = poll.inputs(np.concatenate([targets, rivals[drawn]]))[0].T
     slots = np.concatenate([np.arange(len(targets)), TARGETS + np.arange(len(drawn))])
     rows, weights = np.zeros(TARGETS + RIVALS, int), np.zeros(TARGETS + RIVALS, np.float32)
