@@ -24,7 +24,7 @@ def main() -> int:
     add("--train", nargs=2, type=int, default=(2010, 2012), metavar="YEAR")
     add("--test", nargs=2, type=int, default=(2013, 2017), metavar="YEAR")
     add("--dim", type=int, default=208, help="skip-gram dimension")
-    add("--walks", type=int, default=4, help="walks a node that skip-gram is timed on")
+    add("--walks", type=int, default=2, help="walks a node that skip-gram is timed on")
     add("--stars", type=Path, help="any file of stars (default: the paper-sized github slice)")
     add("--languages", type=Path)
     given = vars(parser.parse_args())
