@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 import reprec
-from reprec import storage
+from reprec import lrpncf, seren2vec, storage
 from reprec.errors import DataError
 from reprec.files import atomic, csv_text, unescaped
 from reprec.ids import Vocabulary
@@ -34,6 +34,15 @@ def test_everything_comes_back(tmp_path):
         == storage.digest(value)
         != storage.digest(value | {"strided": strided + 1})
     )
+
+
+def test_classes_of_one_name_in_both_subpackages_stay_apart(tmp_path):
+    splits = [
+        lrpncf.simulate(users=20, repos=30).leave_one_out(),
+        seren2vec.simulate(100).split((2005, 2010), (2011, 2017)),
+    ]
+    storage.write(tmp_path / "file", splits)
+    assert list(map(type, storage.read(tmp_path / "file"))) == [lrpncf.Split, seren2vec.Split]
 
 
 def test_bad_files_get_clear_errors(tmp_path, monkeypatch):

@@ -25,8 +25,13 @@ T = TypeVar("T")
 
 def storable(cls: type[T]) -> type[T]:
     """Let a dataclass be stored, by its name and its constructor's fields."""
-    _RECORDS[cls.__name__] = cls
+    _RECORDS[_tag(cls)] = cls
     return cls
+
+
+def _tag(cls: type) -> str:
+    """Both subpackages have a `Split`. The file is left out, so that a class may move."""
+    return ".".join([*cls.__module__.split(".")[1:2], cls.__name__])
 
 
 def write(path: Path, value: Any) -> None:
@@ -139,9 +144,9 @@ def _encode(value: Any, arrays: dict[str, np.ndarray]) -> Any:
             numbered = value.index.equals(pd.RangeIndex(len(value)))
             index = None if numbered else value.index.to_numpy()
             return {"frame": _encode([columns, index, value.index.name], arrays)}
-    if _RECORDS.get(type(value).__name__) is not type(value):
+    if _RECORDS.get(tag := _tag(type(value))) is not type(value):
         raise TypeError(f"A {type(value).__name__} cannot be stored.")
     # A field left out of comparisons (an intake report, say) is not part of the content.
-    fields = dataclasses.fields(_RECORDS[type(value).__name__])
+    fields = dataclasses.fields(_RECORDS[tag])
     names = [field.name for field in fields if field.init and field.compare]
-    return {type(value).__name__: _encode({name: getattr(value, name) for name in names}, arrays)}
+    return {tag: _encode({name: getattr(value, name) for name in names}, arrays)}

@@ -52,7 +52,7 @@ def _about_lrpncf(tables: dict[str, pd.DataFrame], protocol: str) -> Iterator[Cl
         return
     claim, ours = partial(_claim, protocol), tables["LRPNCF"]
     gains = {method: ours / table - 1 for method, table in tables.items() if method != "LRPNCF"}
-    least = pd.concat(gains, axis=1).min(axis=1)
+    least = pd.concat(gains, axis=1)
     yield claim("LR-PNCF is best in every cell", "least gain over any method of the paper", least)
     for (rival, metric), size in GAINS.items():
         if rival in gains:
@@ -82,7 +82,7 @@ def _about_the_rest(tables: dict[str, pd.DataFrame], protocol: str) -> Iterator[
     dim, k = gaps.columns[0]
     for name, along in ("dimension", gaps.xs(k, axis=1, level="k")), ("k", gaps[dim]):
         if along.shape[1] > 1:
-            lead = along.iloc[:, 0] - along.iloc[:, 1:].max(axis=1)
+            lead = along.iloc[:, 1:].rsub(along.iloc[:, 0], axis=0)
             measure = "best over worst method there, less the largest such gap elsewhere"
             yield claim(f"Gaps are largest at the smallest {name}", measure, lead)
     if "PopN" in tables:
@@ -108,7 +108,7 @@ def _claim(
     protocol: str,
     text: str,
     measure: str,
-    draws: pd.Series,
+    draws: pd.Series | pd.DataFrame,
     holds: tuple[float, float] = (0, math.inf),
     paper: float = math.nan,
 ) -> Claim:

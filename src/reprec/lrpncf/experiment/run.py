@@ -15,7 +15,7 @@ from reprec.lrpncf.split import take_slice
 from reprec.runs import Loaded, Outcome
 from reprec.statistics import RESULT_COLUMNS
 
-PUBLISHED_DIGEST = "c28c22919d6e09400a95fba50ddca45ead933f10181d86ba4d2a6b4dcf8dd96c"
+PUBLISHED_DIGEST = "5b3d7585ef7d026696525228e0b4f30a21c6bbbd645295db7e5b05534f9b4240"
 
 
 def load(config: ExperimentConfig) -> Loaded:

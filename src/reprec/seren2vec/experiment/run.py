@@ -24,7 +24,7 @@ from reprec.seren2vec.settings import MeasureSettings
 from reprec.seren2vec.simulation import simulate
 from reprec.statistics import judge as judge_claims
 
-PUBLISHED_DIGEST = "367bd73b31ee6d5c6790c027a447df1227e0961316458ca7c5b8652a6d551333"
+PUBLISHED_DIGEST = "09608318d3a538dfb8144363afc0648da27e00107f2636e1a6d73e1fdf0642b0"
 
 
 @dataclass(frozen=True)
