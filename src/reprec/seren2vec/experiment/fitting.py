@@ -33,5 +33,6 @@ def fit_and_list(
 
 
 def mapped_authors(graph: Graph) -> NDArray[np.int64]:
-    """A fixed sample of the largest component."""
-    return np.random.default_rng(0).permutation(np.flatnonzero(graph.in_largest))[:MAPPED_AUTHORS]
+    """The best connected of the largest component. A random sample has too few ties to map."""
+    members = np.flatnonzero(graph.in_largest)
+    return members[np.argsort(-graph.degree[members], kind="stable")[:MAPPED_AUTHORS]]

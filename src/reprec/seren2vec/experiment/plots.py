@@ -82,6 +82,8 @@ def distributions(bins: pd.DataFrame) -> Figure:
         panel.stairs(part["share"], edges, fill=True, color=COLOURS[1])
         panel.set(xlabel=str(score).capitalize(), xscale="log" if part["log"].any() else "linear")
         panel.xaxis.set_major_formatter("{x:g}")
+        if part["log"].any():
+            panel.locator_params(axis="x", numticks=4)
         panel.minorticks_off()
     axes[0].set_ylabel("Share of edges")
     return figure
@@ -100,7 +102,7 @@ def author_map(points: pd.DataFrame) -> Figure:
 
 def neighbourhood(people: pd.DataFrame) -> Figure:
     """A target, their co-authors, and the new people recommended to them."""
-    figure, (panel,) = panels(1, size=(7.5, 5.2))
+    figure, (panel,) = panels(1, size=(6.8, 6.4))
     others = nx.from_dict_of_lists(dict(enumerate(map(list, people["ties"]))))
     # Around a circle, with those who write together side by side.
     order = [
@@ -126,16 +128,11 @@ def neighbourhood(people: pd.DataFrame) -> Figure:
         panel.scatter(x[members], y[members], s=80, color=colour, label=label, zorder=3)
     for i, (name, rank) in enumerate(zip(people["author"], people["rank (all)"], strict=True)):
         text = name if pd.isna(rank) else f"{name} (#{rank})"
-        panel.text(
-            1.09 * x[i],
-            1.09 * y[i],
-            text,
-            ha="left" if x[i] > 0 else "right",
-            va="center",
-            fontsize=8,
-        )
+        side = {"ha": "left" if x[i] > 0 else "right", "va": "center", "fontsize": 8}
+        outward = {"rotation": np.degrees(np.arctan(y[i] / x[i])), "rotation_mode": "anchor"}
+        panel.text(1.09 * x[i], 1.09 * y[i], text, **side, **outward)
     box = {"boxstyle": "round", "fc": "white"}
     panel.text(0, 0, people["target"][0], ha="center", va="center", bbox=box, zorder=4)
-    panel.set(xlim=(-2.2, 2.2), ylim=(-1.5, 1.5), aspect="equal")
+    panel.set(xlim=(-2.4, 2.4), ylim=(-2.3, 2.3), aspect="equal")
     panel.set_axis_off()
     return legend(figure)

@@ -233,7 +233,7 @@ class _Page:
             yield Plot("scores", caption, plots.distributions(bins))
         if (points := table("map")) is not None:
             caption = (
-                f"{len(points):,} authors of the largest component, by t-SNE of their vectors, "
+                f"The {len(points):,} best connected authors, by t-SNE of their vectors, "
                 "coloured by main area."
             )
             yield Plot("map", caption, plots.author_map(points))
