@@ -62,9 +62,10 @@ def test_the_expected_set_is_that_of_a_direct_solve(simulated_split, monkeypatch
     wanted = (scores["rs"] > means["rs"] * (1 + 1e-6)) & (scores["us"] < means["us"] * (1 - 1e-9))
     assert wanted.any()
     assert np.array_equal(expected_edges(graph, measures, 0.15), wanted)
-    monkeypatch.setattr("reprec.seren2vec.expected.EXACT_UP_TO", 0)
-    differs = expected_edges(graph, measures, 0.15) != wanted
-    assert (np.abs(scores["rs"] / means["rs"] - 1)[differs] < 0.004).all()
+    monkeypatch.setattr("reprec.seren2vec.graph.EXACT_UP_TO", 0)
+    scalable = measure(simulated_split.train, graph, ExpectedSettings())
+    assert (scalable.relevance_tolerance, scalable.betweenness_sources) == (0.1, 4096)
+    assert np.mean(expected_edges(graph, scalable, 0.15) != wanted) < 0.01
 
 
 def test_ties_break_by_one_seeded_order(simulated_split):

@@ -5,12 +5,10 @@ from numpy.typing import NDArray
 
 from reprec.ranking import blocks
 from reprec.seren2vec.graph import Graph
-from reprec.seren2vec.measures import EXACT_UP_TO, RELEVANCE_TOLERANCE
-from reprec.seren2vec.relevance import RandomWalk, relevance_on
+from reprec.seren2vec.relevance import RandomWalk
 from reprec.seren2vec.weights import ROUNDING, Measures
 
 _SOLVER_ROUNDING = 1e-6  # full solves come as float32
-_LARGE_TOLERANCE = 1e-3
 
 
 def expected_edges(graph: Graph, measures: Measures, restart: float) -> NDArray[np.bool_]:
@@ -20,16 +18,13 @@ def expected_edges(graph: Graph, measures: Measures, restart: float) -> NDArray[
         return graph.row_sums(scores)[graph.source] / graph.degree[graph.source]
 
     familiar = measures.unexpectedness < mean(measures.unexpectedness) * (1 - ROUNDING)
-    # Where RS is so near the mean that its error could decide, it is solved exactly.
+    # Where RS is so near the mean that its error could decide, it is solved exactly; but in a large
+    # graph those solves would take quadratic time.
     relevance = measures.relevance.copy()
-    close = np.abs(relevance - mean(relevance)) < RELEVANCE_TOLERANCE * (
+    close = np.abs(relevance - mean(relevance)) < measures.relevance_tolerance * (
         relevance + mean(relevance)
     )
-    unsure = np.unique(graph.source[familiar & close])
-    if len(graph.nodes) > EXACT_UP_TO:  # a full solve for each would take quadratic time
-        again = np.isin(graph.source, unsure)
-        relevance[again] = relevance_on(graph, again, restart, _LARGE_TOLERANCE)
-        return familiar & (relevance > mean(relevance) * (1 + 2 * _LARGE_TOLERANCE))
+    unsure = np.unique(graph.source[familiar & close & (not graph.is_large)])
     walk = RandomWalk(graph, restart)
     for part in blocks(len(unsure), len(graph)):
         edges = np.flatnonzero(np.isin(graph.source, unsure[part]))

@@ -13,6 +13,7 @@ from reprec.seren2vec.settings import MAX_AUTHORS
 from reprec.storage import storable
 
 MAX_EDGES = 200_000_000
+EXACT_UP_TO = 100_000
 
 
 @storable
@@ -53,6 +54,11 @@ class Graph:
     def nodes(self) -> NDArray[np.int64]:
         """The nodes that have a co-author: the graph of the paper."""
         return np.flatnonzero(self.degree)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether scalable forms take over from the exact ones."""
+        return len(self.nodes) > EXACT_UP_TO
 
     @cached_property
     def in_largest(self) -> NDArray[np.bool_]:

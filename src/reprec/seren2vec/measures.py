@@ -8,15 +8,13 @@ from reprec.seren2vec.areas import infer_areas
 from reprec.seren2vec.betweenness import betweenness
 from reprec.seren2vec.corpus import Corpus
 from reprec.seren2vec.graph import Graph
-from reprec.seren2vec.relevance import edge_relevance
+from reprec.seren2vec.relevance import LARGE_TOLERANCE, TOLERANCE, edge_relevance
 from reprec.seren2vec.settings import MeasureSettings
 from reprec.seren2vec.topics import fit_topics
 from reprec.seren2vec.unexpectedness import unexpectedness
 from reprec.seren2vec.value import eigenvector_centrality
 from reprec.seren2vec.weights import Measures
 
-RELEVANCE_TOLERANCE = 0.01
-EXACT_UP_TO = 100_000
 SAMPLED_SOURCES = 4096
 
 
@@ -32,7 +30,7 @@ def stages(
     """The slow parts as separate calls, so that an experiment can cache and share each."""
     s, threads, sources = settings, thread_count(settings.threads), _sources(graph, settings)
     return [
-        (edge_relevance, (graph, s.restart, RELEVANCE_TOLERANCE, threads)),
+        (edge_relevance, (graph, s.restart, _tolerance(graph), threads)),
         (betweenness, (graph, sources, s.seed if sources else 0, threads)),
         (fit_topics, (corpus, s.topics, s.topic_prior, s.word_prior, s.topic_sweeps, s.seed)),
     ]
@@ -44,6 +42,7 @@ def assemble(corpus: Corpus, graph: Graph, settings: MeasureSettings, *results: 
     areas, without_area = infer_areas(corpus, topics, settings.area_threshold)
     return Measures(
         relevance=relevance,
+        relevance_tolerance=_tolerance(graph),
         unexpectedness=unexpectedness(graph, between, areas, settings.area_count),
         eigenvector=eigenvector_centrality(graph),
         betweenness=between,
@@ -55,6 +54,9 @@ def assemble(corpus: Corpus, graph: Graph, settings: MeasureSettings, *results: 
     )
 
 
+def _tolerance(graph: Graph) -> float:
+    return LARGE_TOLERANCE if graph.is_large else TOLERANCE
+
+
 def _sources(graph: Graph, settings: MeasureSettings) -> int | None:
-    too_large = len(graph.nodes) > EXACT_UP_TO
-    return settings.betweenness_sources or (SAMPLED_SOURCES if too_large else None)
+    return settings.betweenness_sources or (SAMPLED_SOURCES if graph.is_large else None)

@@ -11,6 +11,8 @@ from reprec.progress import progress
 from reprec.seren2vec.graph import Graph
 from reprec.simd import LANES, aligned_zeros, lanes_below, load, store
 
+TOLERANCE = 0.01
+LARGE_TOLERANCE = 0.1  # a bound; the error that is reached is about a quarter of it
 _SOLVED = 1e-11
 _SOURCES_A_CALL = 512
 
@@ -53,7 +55,7 @@ class RandomWalk:
 
 
 def edge_relevance(
-    graph: Graph, restart: float = 0.15, tolerance: float = 0.01, threads: int = 1
+    graph: Graph, restart: float = 0.15, tolerance: float = TOLERANCE, threads: int = 1
 ) -> NDArray[np.float64]:
     """On edges: RS(i, j), the score of j in a walk from i.
 
@@ -68,23 +70,15 @@ def edge_relevance(
     return (symmetric + symmetric[graph.reverse]) * there
 
 
-def relevance_on(
-    graph: Graph, edges: NDArray[np.bool_], restart: float, tolerance: float
-) -> NDArray[np.float64]:
-    """RS of the chosen `edges` alone, each within `tolerance`."""
-    strength = graph.row_sums(graph.ties.data)[graph.target]
-    return (_pushed(graph, restart, tolerance, edges, False, 1) * strength)[edges]
-
-
 def neighbour_relevance(
-    graph: Graph, restart: float = 0.15, threads: int = 1
+    graph: Graph, restart: float = 0.15, tolerance: float = 0.003, threads: int = 1
 ) -> NDArray[np.float64]:
     """For each node, the mean score that one of its neighbours gives another; 0 without a pair.
 
     Scores are linear in the source, so one push from all the neighbours sums over every pair. What
     they give themselves is then taken off.
     """
-    tolerance, strength = 0.003, graph.row_sums(graph.ties.data)
+    strength = graph.row_sums(graph.ties.data)
     inflow = edge_relevance(graph, restart, tolerance, threads) * graph.ties.data
     itself = restart + (1 - restart) * graph.row_sums(inflow / strength[graph.target])
     paired = graph.degree[graph.source] > 1

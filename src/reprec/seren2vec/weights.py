@@ -21,6 +21,8 @@ class Measures:
 
     relevance: NDArray[np.float64]
     """On edges: RS(i, j)."""
+    relevance_tolerance: float
+    """No RS is further from the exact one, relatively."""
     unexpectedness: NDArray[np.float64]
     """On edges: US(i, j)."""
     eigenvector: NDArray[np.float64]

@@ -10,7 +10,7 @@ from reprec.kernels import thread_count
 from reprec.seren2vec.corpus import Corpus
 from reprec.seren2vec.expected import expected_edges
 from reprec.seren2vec.recommender import Recommender, Scores
-from reprec.seren2vec.relevance import RandomWalk, neighbour_relevance
+from reprec.seren2vec.relevance import LARGE_TOLERANCE, RandomWalk, neighbour_relevance
 from reprec.seren2vec.settings import ExpectedSettings, RWRSettings, WeightSettings
 from reprec.seren2vec.weighted import Measured, Weighted
 
@@ -54,10 +54,13 @@ class TANGENT(_Restarting[RWRSettings]):
     settings_type = RWRSettings
 
     bridging_: NDArray[np.float32]
+    tolerance_: float
 
     def _fit(self, corpus: Corpus) -> None:
         threads = thread_count(self.settings.threads)
-        among = neighbour_relevance(self.graph_, self.settings.restart, threads)
+        # Finer than for RS: what neighbours give themselves is subtracted, and its error is not.
+        self.tolerance_ = LARGE_TOLERANCE if self.graph_.is_large else 0.003
+        among = neighbour_relevance(self.graph_, self.settings.restart, self.tolerance_, threads)
         closest = among.max() or 1.0
         self.bridging_ = (1 / np.where(among > 0, among, closest)).astype(np.float32)
 
