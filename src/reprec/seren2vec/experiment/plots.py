@@ -128,9 +128,9 @@ def neighbourhood(people: pd.DataFrame) -> Figure:
         panel.scatter(x[members], y[members], s=80, color=colour, label=label, zorder=3)
     for i, (name, rank) in enumerate(zip(people["author"], people["rank (all)"], strict=True)):
         text = name if pd.isna(rank) else f"{name} (#{rank})"
-        side = {"ha": "left" if x[i] > 0 else "right", "va": "center", "fontsize": 8}
-        outward = {"rotation": np.degrees(np.arctan(y[i] / x[i])), "rotation_mode": "anchor"}
-        panel.text(1.09 * x[i], 1.09 * y[i], text, **side, **outward)
+        label_at = panel.text(1.09 * x[i], 1.09 * y[i], text, fontsize=8, rotation_mode="anchor")
+        outward = np.degrees(np.arctan(y[i] / x[i]))
+        label_at.set(ha="left" if x[i] > 0 else "right", va="center", rotation=outward)
     box = {"boxstyle": "round", "fc": "white"}
     panel.text(0, 0, people["target"][0], ha="center", va="center", bbox=box, zorder=4)
     panel.set(xlim=(-2.4, 2.4), ylim=(-2.3, 2.3), aspect="equal")
