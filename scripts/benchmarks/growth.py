@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pandas as pd
 from harness import in_new_process, timed
+from repos_peers import paper_sized
 
 import reprec
 from reprec import datasets, lrpncf, seren2vec, storage
 from reprec.config import PAPERS, model_class
 from reprec.jobs import peak_memory_mb
 from reprec.lrpncf import settings as repo_settings
-from reprec.lrpncf.split import take_slice
 from reprec.seren2vec import settings as author_settings
 from reprec.seren2vec.simulation import simulate
 
@@ -35,7 +35,7 @@ def data_of(paper, size):
         return lrpncf.simulate(users=50, repos=80)
     stars, languages = datasets.locate("github", has_stand_in=False)
     data = lrpncf.Interactions.read(stars, languages=languages)
-    return data if size == "large" else take_slice(data, with_language=True, repos=4987, users=3982)
+    return data if size == "large" else paper_sized(data)
 
 
 def measure(paper, name, data_path, model_path):

@@ -39,8 +39,12 @@ def star_split(options: Options) -> Split:
     if options.stars:
         return Interactions.read(options.stars, languages=options.languages).leave_one_out()
     stars, languages = datasets.locate("github", has_stand_in=False)
-    rule = load_config(find_config("github")).data.slice
-    return take_slice(Interactions.read(stars, languages=languages), **dict(rule)).leave_one_out()
+    return paper_sized(Interactions.read(stars, languages=languages)).leave_one_out()
+
+
+def paper_sized(data: Interactions) -> Interactions:
+    """The slice that the `github` config takes."""
+    return take_slice(data, **dict(load_config(find_config("github")).data.slice))
 
 
 def recbole(options: Options, threads: int, epochs: int, **peer) -> dict[str, float]:

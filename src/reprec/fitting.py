@@ -8,7 +8,6 @@ from typing import Any
 
 from reprec.config import model_class, with_overrides
 from reprec.errors import ConfigError, did_you_mean
-from reprec.settings import Settings
 from reprec.terminal import note
 
 _DATA = {"lrpncf": "Interactions", "seren2vec": "Corpus"}
@@ -18,7 +17,7 @@ def fit_and_save(
     paper: str, files: list[Path], name: str, overrides: Iterable[str], out: Path, **options: Any
 ) -> None:
     """Fit the model `name` of a subpackage on `files`, read with `options`, and save it."""
-    models = _catalogue(paper)
+    models = importlib.import_module(f"reprec.{paper}.settings").MODELS
     name = next((known for known in models if known.lower() == name.lower()), name)
     if name not in models:
         raise ConfigError(
@@ -33,10 +32,6 @@ def fit_and_save(
     model = model_class(paper, name)(**settings).fit(data)
     model.save(out)
     note(f"Saved {model!r} as {out}. Next: reprec recommend {out} --for ID")
-
-
-def _catalogue(paper: str) -> dict[str, type[Settings]]:
-    return dict(importlib.import_module(f"reprec.{paper}.settings").MODELS)
 
 
 def _check_out(out: Path) -> None:
