@@ -7,26 +7,29 @@ data:
   stand_in: {users: 600, repos: 800}
 seeds: [0]
 top_k: [10, 100]
-reference: all signals
+reference: default signals
 split: {hold_out: newest, part: validation}
 methods:
-  all signals: &all
+  default signals: &all
     model: RepoRanker
-    signals: [ease, ials, language, owner, name, sequence, timeline]
     shortlist: 2000
     rounds: 1
-  no ease: &no_ease {<<: *all, signals: [ials, language, owner, name, sequence, timeline]}
-  no ials: {<<: *all, signals: [ease, language, owner, name, sequence, timeline]}
-  no language: {<<: *all, signals: [ease, ials, owner, name, sequence, timeline]}
-  no owner: {<<: *all, signals: [ease, ials, language, name, sequence, timeline]}
-  no name: {<<: *all, signals: [ease, ials, language, owner, sequence, timeline]}
-  no sequence: {<<: *all, signals: [ease, ials, language, owner, name, timeline]}
-  no timeline: {<<: *all, signals: [ease, ials, language, owner, name, sequence]}
-  with pncf: {<<: *all, signals: [ease, ials, language, owner, name, sequence, timeline, pncf]}
+  no ease: &no_ease {<<: *all, signals: [ials, language, owner, fashion, sequence, timeline]}
+  no ials: {<<: *all, signals: [ease, language, owner, fashion, sequence, timeline]}
+  no language: &no_language {<<: *all, signals: [ease, ials, owner, fashion, sequence, timeline]}
+  no owner: {<<: *all, signals: [ease, ials, language, fashion, sequence, timeline]}
+  no fashion: &no_fashion {<<: *all, signals: [ease, ials, language, owner, sequence, timeline]}
+  no sequence: {<<: *all, signals: [ease, ials, language, owner, fashion, timeline]}
+  no timeline: {<<: *all, signals: [ease, ials, language, owner, fashion, sequence]}
+  with name: {<<: *all, signals: [ease, ials, language, owner, fashion, sequence, timeline, name]}
+  with pncf: {<<: *all, signals: [ease, ials, language, owner, fashion, sequence, timeline, pncf]}
   peers and popularity only: {<<: *all, signals: []}
 variants:
   random:
     split: {hold_out: random, part: validation}
   random, no order:
     split: {hold_out: random, part: validation, keep_order: false}
-    methods: {all signals: *all, no ease: *no_ease}
+    methods: {default signals: *all, no ease: *no_ease}
+  newest, no order:
+    split: {hold_out: newest, part: validation, keep_order: false}
+    methods: {default signals: *all, no fashion: *no_fashion, no language: *no_language}

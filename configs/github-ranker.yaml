@@ -9,7 +9,7 @@ data:
 seeds: [0, 1]
 reference: RepoRanker
 split: {hold_out: newest}
-methods:
+methods: &newest
   RepoRanker:
   Trending: {half_life: 0.73}
   ItemKNN: {neighbours: 1000, shrink: 1.5, asymmetry: 0.64}
@@ -22,6 +22,10 @@ variants:
       As in the main experiment, each user's newest star is held out, and other users' later stars
       remain in training. Here no model sees the order.
     split: {hold_out: newest, keep_order: false}
+    methods:
+      <<: *newest
+      # What a file without order gets, when no split says that the newest star is missing.
+      RepoRanker-missing: {model: RepoRanker, predict: missing}
   random:
     split: {hold_out: random}
     methods: &random

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from reprec import ConfigError, DataError
-from reprec.lrpncf import EASE, Interactions, RepoRanker, Trending, evaluate, simulate
+from reprec import ConfigError, load
+from reprec.lrpncf import EASE, Interactions, ItemKNN, RepoRanker, Trending, evaluate, simulate
 from reprec.lrpncf.experiment.ranker_newcomers import Newcomers
 from reprec.lrpncf.ranker.reasons import star_effects
 from reprec.lrpncf.split import take_slice
@@ -31,8 +31,8 @@ def test_what_it_predicts_follows_the_data_and_the_hold_out(stars):
     assert predicts(stars.leave_one_out().train) == predicts(stars.without_order()) == "missing"
     assert predicts(stars, predict="missing") == "missing"
     assert predicts(stars.leave_one_out().train, predict="next") == "next"
-    with pytest.raises(DataError, match="needs a `time` or `position` column"):
-        predicts(stars.without_order(), predict="next")
+    assert predicts(stars.without_order(), predict="next") == "next"
+    assert predicts(stars.leave_one_out(newest=True).without_order().train) == "next"
 
 
 @pytest.mark.parametrize("hold_out", ["newest", "time"])
@@ -48,7 +48,7 @@ def test_it_beats_the_baselines_at_the_next_star(hold_out):
 
 def test_signals_that_the_data_lacks_are_left_out(lists):
     data = lists(u="abcd", v="bcde", w="ace").without_order()
-    assert list(RepoRanker().fit(data).signals_.fitted) == ["ease", "ials"]
+    assert list(RepoRanker().fit(data).signals_.fitted) == ["ease", "ials", "fashion"]
 
 
 def test_with_nothing_to_hide_the_peers_vote_alone(lists):
@@ -126,13 +126,23 @@ def test_measured_newcomers_are_unknown_to_the_model_that_scores_them(stars):
         Newcomers()
 
 
-def test_on_real_stars_it_beats_trending_by_far(real_data):
+def test_a_model_that_goes_by_fashion_is_saved_and_explains_itself(stars, tmp_path):
+    model = RepoRanker(predict="next").fit(stars.without_order())
+    model.save(tmp_path / "model")
+    opened, found = load(tmp_path / "model"), model.recommend("user1", why=True)
+    assert opened.predicts == "next" and opened.recommend("user1", why=True).equals(found)
+    assert "model" in set(found["reason_kind"])
+
+
+def test_on_real_stars_it_foresees_the_next_with_order_and_without(real_data):
     folder = real_data / "github"
     data = Interactions.read(folder / "stars.csv.gz", languages=folder / "languages.csv")
     data = take_slice(data, with_language=True, repos=1500, users=1500)
     split = data.leave_one_out(newest=True).for_validation()
     found = ndcg(split, ours=RepoRanker(rounds=1, shortlist=500), trending=Trending())
     assert found["ours"] > 1.3 * found["trending"]
+    found = ndcg(split.without_order(), ours=RepoRanker(), knn=ItemKNN(asymmetry=0.64))
+    assert found["ours"] > 1.1 * found["knn"]
 
 
 def test_the_catalogue_does_not_give_held_out_stars_away():

@@ -1,17 +1,18 @@
 """RepoRanker's signals, examples and network, each against a slow and plain oracle."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import spearmanr
+from scipy.stats import entropy, spearmanr
 
 from reprec.lrpncf import EASE, simulate
 from reprec.lrpncf.ranker import dating
 from reprec.lrpncf.ranker.examples import RIVALS, TARGETS, Example, hide, sample_rivals
+from reprec.lrpncf.ranker.fashion import FashionSignal
 from reprec.lrpncf.ranker.lists import Question, StarLists, newest_first
 from reprec.lrpncf.ranker.network import Network
 from reprec.lrpncf.ranker.signals import SIGNALS, Signals
@@ -135,3 +136,20 @@ def test_a_score_does_not_depend_on_the_other_candidates(stars):
     signals = Signals.fit(stars, set(SIGNALS) - {"pncf"}, True, 0)
     poll, rows = signals.poll(signals.lists.member(3)), np.arange(50, dtype=np.int32)
     assert poll.inputs(rows[[9, 2]])[0] == pytest.approx(poll.inputs(rows)[0][:, [9, 2]], abs=1e-4)
+
+
+def test_the_signs_of_fashion_match_their_definitions(stars):
+    signal = FashionSignal.fit(stars, StarLists.of(stars, False), seed=0)
+    table = stars.matrix.toarray().astype(float)
+    popularity, others = table.sum(axis=0), table.sum(axis=1) - 1
+    breadths = np.nan_to_num(entropy(table @ stars.repo_languages.toarray(), axis=1))
+    imagined = 100 * table.sum(axis=1).mean() ** 2
+    chance = (popularity @ (popularity - 1) + 1) / table.sum() ** 2
+    for repo in np.argsort(popularity)[[0, 60, -1]]:
+        fans = np.flatnonzero(table[:, repo])
+        pairs = list(permutations(fans, 2))
+        matches = sum(table[u] @ table[v] - 1 for u, v in pairs) + imagined * chance
+        tries = sum(others[u] * others[v] for u, v in pairs) + imagined
+        assert signal.cohesion[repo] == pytest.approx(np.log(matches / tries), rel=1e-5)
+        mean = np.mean([*breadths[fans], *[breadths.mean()] * 5])
+        assert signal.breadth[repo] == pytest.approx(mean, rel=1e-5)

@@ -6,16 +6,22 @@ from pydantic import Field
 
 from reprec.settings import Seeded
 
-SignalName = Literal["ease", "ials", "pncf", "language", "owner", "name", "sequence", "timeline"]
+SignalName = Literal[
+    "ease", "ials", "pncf", "language", "owner", "name", "fashion", "sequence", "timeline"
+]
+_USEFUL: tuple[SignalName, ...] = (
+    *("ease", "ials", "language", "owner"),
+    *("fashion", "sequence", "timeline"),
+)
 
 
 class RepoRankerSettings(Seeded):
     predict: Literal["auto", "next", "missing"] = "auto"
     """The next star, or one that is missing anywhere in a list.
 
-    "auto" is "next", unless the data has no order or is the training part of a random hold-out.
+    "auto" is the kind that a split held out. For other data it is "next" where there is order.
     """
-    signals: tuple[SignalName, ...] = ("ease", "ials", "language", "owner", "sequence", "timeline")
+    signals: tuple[SignalName, ...] = _USEFUL
     """What the network may use beside popularity and peers, where the data has it.
 
     "name" and "pncf" added nothing on the GitHub data, so they are off.

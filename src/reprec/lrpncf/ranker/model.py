@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from reprec.errors import DataError
 from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.ranker.collaborative import IALSSignal
 from reprec.lrpncf.ranker.content import TagSignal
 from reprec.lrpncf.ranker.examples import draw_examples
+from reprec.lrpncf.ranker.fashion import next_star_weights
 from reprec.lrpncf.ranker.lists import Person
 from reprec.lrpncf.ranker.network import Network
 from reprec.lrpncf.ranker.reasons import signal_effects, star_effects
@@ -18,6 +18,8 @@ from reprec.ranking import top_n
 
 # A reason names a star that raises the odds by 5%, and a signal that raises them by a third.
 _NOTABLE_STAR, _NOTABLE_SIGNAL = 0.05, 0.3
+# Without order, this much fashion helps to find a next star, at no cost in finding a missing one.
+_LEAN = 0.4
 _TAG_PHRASES = {
     "language": "in {1}, like {0} of yours",
     "owner": "from the owner of {0} of yours",
@@ -45,19 +47,24 @@ class RepoRanker(Recommender[RepoRankerSettings]):
     @property
     def predicts(self) -> str:
         """What the model was fitted to predict: the "next" star, or a "missing" one."""
-        return "next" if self.signals_.lists.forecast else "missing"
+        by_fashion = self.network_ is not None and not self.network_.trained
+        return "next" if self.signals_.lists.forecast or by_fashion else "missing"
 
     def _fit(self, data: Interactions) -> None:
         settings = self.settings
-        if settings.predict == "next" and not data.ordered:
-            raise DataError(
-                'predict="next" needs a `time` or `position` column. Add one, or leave predict out.'
-            )
-        natural = "next" if data.ordered and data.held_out != "random" else "missing"
-        forecast = (natural if settings.predict == "auto" else settings.predict) == "next"
-        examples = list(draw_examples(data, forecast, settings))
+        natural = data.held_out != "random" if data.held_out else data.ordered
+        wants_next = natural if settings.predict == "auto" else settings.predict == "next"
+        forecast = wants_next and data.ordered
+        # Without order no next star can be hidden, so there is none to learn from.
+        examples = list(draw_examples(data, forecast, settings)) if forecast == wants_next else []
         self.network_ = Network.fit(examples, settings) if examples else None
         self.signals_ = Signals.fit(data, settings.signals, forecast, settings.seed)
+        if not data.ordered:
+            fashion = next_star_weights(self.signals_.input_names())
+            if wants_next:
+                self.network_ = Network.blank(len(fashion)).plus(fashion)
+            elif self.network_ is not None:
+                self.network_ = self.network_.plus(_LEAN * fashion)
 
     def score_rows(self, users: Rows) -> Scores:
         return self._score_people([self.signals_.lists.member(user) for user in users])
@@ -115,6 +122,7 @@ class RepoRanker(Recommender[RepoRankerSettings]):
     def _phrases(self, person: Person, repo: int) -> dict[str, str]:
         """What each signal may say of `repo`. A tag speaks only if the person shares it."""
         phrases = {
+            "fashion": "it shows the signs of being in fashion",
             "sequence": "others starred it close to stars of yours",
             "timeline": "in fashion around the time of your stars",
         }

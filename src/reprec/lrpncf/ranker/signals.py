@@ -9,6 +9,7 @@ import numpy as np
 from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.ranker.collaborative import EASESignal, IALSSignal, PNCFSignal
 from reprec.lrpncf.ranker.content import LanguageSignal, NameSignal, OwnerSignal
+from reprec.lrpncf.ranker.fashion import FashionSignal
 from reprec.lrpncf.ranker.lists import Person, Question, Signal, StarLists
 from reprec.lrpncf.ranker.sequence import SequenceSignal
 from reprec.lrpncf.ranker.timeline import TimelineSignal
@@ -22,6 +23,7 @@ SIGNALS: dict[str, type[Signal]] = {
     "language": LanguageSignal,
     "owner": OwnerSignal,
     "name": NameSignal,
+    "fashion": FashionSignal,
     "sequence": SequenceSignal,
     "timeline": TimelineSignal,
 }
@@ -41,6 +43,11 @@ class Signals:
         lists = StarLists.of(data, forecast)
         made = {name: SIGNALS[name].fit(data, lists, seed) for name in SIGNALS if name in names}
         return cls(lists, {name: signal for name, signal in made.items() if signal is not None})
+
+    def input_names(self) -> list[str]:
+        """The signal behind each of the network's inputs."""
+        anyone = self.lists.member(self.lists.users[0])
+        return self.poll(anyone).inputs(anyone.repos[:1])[1]
 
     def poll(self, person: Person) -> "Poll":
         """Find the peers of `person`, and count their votes."""
