@@ -1,6 +1,7 @@
 """The embedding layer (§3.2): an id's own vector, joined to its encoded features."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -37,7 +38,23 @@ class IdEmbedding(nn.Module):
         self.vectors = nn.Parameter(torch.from_numpy(vectors))
 
     def forward(self, rows: Tensor) -> Tensor:
-        return self.vectors.index_select(0, rows)  # unlike vectors[rows], it sums repeatably
+        return _Lookup.apply(self.vectors, rows)
+
+
+class _Lookup(torch.autograd.Function):
+    """Rows of a table, whose gradient is added in place. A new one for each step is slow."""
+
+    @staticmethod
+    def forward(context: Any, table: Tensor, rows: Tensor) -> Tensor:
+        context.table, context.rows = table, rows
+        return table.index_select(0, rows)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[None, None]:
+        if context.table.grad is None:
+            context.table.grad = torch.zeros_like(context.table)
+        context.table.grad.index_add_(0, context.rows, gradient)
+        return None, None
 
 
 class PreferenceEncoder(nn.Module):

@@ -90,7 +90,7 @@ class TorchTrainer:
                 users = self.users(batch[0])  # (batch, width)
                 repos = self.repos(batch[1:].flatten()).view(-1, *users.shape)  # positives first
                 loss = ranking_loss(settings.loss, self.interaction(users[None], repos))
-                self.optimiser.zero_grad()
+                self.optimiser.zero_grad(set_to_none=False)
                 loss.backward()
                 self.optimiser.step()
                 total += loss.detach() * len(users)
