@@ -28,6 +28,8 @@ def test_full_scores_match_a_direct_solve(as_graph, random_graph, directed):
     scores = RandomWalk(graph, weights=weights).scores(sources)
     exact = direct_solve(graph, weights=weights)[sources]
     np.testing.assert_allclose(scores, exact, rtol=1e-6, atol=1e-9)
+    alone = RandomWalk(graph, weights=weights).scores(sources[:1])
+    np.testing.assert_allclose(alone, exact[:1], rtol=1e-6, atol=1e-9)
     assert not scores[graph.component[sources, None] != graph.component].any()
 
 

@@ -103,6 +103,8 @@ def _dependencies(
                     visit_node[np.uint64(visits)] = other
                     visits += (mask[other] == 0) & (new != 0)
                     mask[other] |= new
+            if visits - stop > size // 16:  # a wide level is quicker to read in memory's order
+                visit_node[stop:visits] = np.flatnonzero(mask)
             for visit in range(stop, visits):
                 node = visit_node[visit]
                 visit_mask[visit] = mask[node]

@@ -80,11 +80,25 @@ class Graph:
         """On edges: where (j, i) stands."""
         return np.argsort(self.target, kind="stable")
 
+    def by_team(self) -> NDArray[np.int64]:
+        """The nodes, in an order that puts each near its closest co-author.
+
+        Numbered so, the nodes that a search reads in turn lie together in memory.
+        """
+        from scipy.sparse.csgraph import connected_components
+
+        pull = self.ties.data + self.degree[self.target] / len(self)
+        most = np.maximum.reduceat(pull, self.ties.indptr[self.nodes])
+        chosen = np.flatnonzero(pull == np.repeat(most, self.degree[self.nodes]))
+        cells = np.ones(len(chosen)), (self.source[chosen], self.target[chosen])
+        teams = connected_components(sparse.csr_array(cells, self.ties.shape), directed=False)[1]
+        return np.argsort(teams, kind="stable")
+
     def neighbours(self, node: int) -> NDArray[np.int32]:
         """The co-authors of one node."""
         return self.target[self.ties.indptr[node] : self.ties.indptr[node + 1]]
 
-    def matrix(self, values: NDArray[np.floating] | None = None) -> sparse.csr_array:
+    def matrix(self, values: NDArray[np.number] | None = None) -> sparse.csr_array:
         """`values` on edges (default: 1) as a node × node matrix."""
         values = np.ones(self.ties.nnz) if values is None else values
         return sparse.csr_array((values, self.target, self.ties.indptr), self.ties.shape)

@@ -3,10 +3,12 @@
 The scores π of a walk from i satisfy π = c·eᵢ + (1 − c)·πP, with restart chance c and steps P.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec.kernels import in_threads, kernel
+from reprec.kernels import in_threads, inline, kernel
 from reprec.progress import progress
 from reprec.seren2vec.graph import Graph
 from reprec.simd import LANES, aligned_zeros, lanes_below, load, store
@@ -42,7 +44,8 @@ class RandomWalk:
     def scores(self, sources: NDArray[np.integer]) -> NDArray[np.float32]:
         """Sources × nodes, exact to float32 or 1e-9, and 0 outside a source's component."""
         scores = np.zeros((len(sources), len(self.graph)), np.float32)
-        solution = aligned_zeros((len(self.graph), LANES), np.float64)
+        lanes = (LANES,) if len(sources) > 1 else ()  # alone, a source pays for no idle lanes
+        solution = aligned_zeros((len(self.graph), *lanes), np.float64)
         component = self.graph.component[sources]
         by_component = np.argsort(component, kind="stable")
         for start in range(0, len(sources), LANES):
@@ -50,7 +53,7 @@ class RandomWalk:
             spans = [np.arange(*self._starts[c : c + 2]) for c in np.unique(component[rows])]
             places, seeds = np.concatenate(spans), self._place[sources[rows]]
             _solve(*self._inflow, self.restart, self._relaxation, places, seeds, solution)
-            _collect(solution, places, self._order, scores, rows)
+            _collect(solution.reshape(len(solution), -1), places, self._order, scores, rows)
         return scores
 
 
@@ -98,15 +101,20 @@ def _pushed(
     """On `wanted` edges (i, j): j's score ÷ sⱼ, in a walk from i or from each neighbour of i."""
     strength = graph.row_sums(graph.ties.data)
     shares = (1 - restart) * graph.ties.data / strength[graph.target]
-    symmetric, sources = np.zeros(graph.ties.nnz), np.unique(graph.source[wanted])
-    system = graph.ties.indptr, graph.target, shares, strength, restart, _relaxation(restart)
+    order = graph.by_team()
+    place, moved = np.argsort(order).astype(np.int32), graph.matrix(np.arange(len(shares)))[order]
+    edges, sources = moved.data, np.unique(place[graph.source[wanted]])
+    system = moved.indptr, place[moved.indices], shares[edges], strength[order]
+    rates, wanted, found = (restart, _relaxation(restart)), wanted[edges], np.zeros(len(edges))
     calls = np.array_split(sources, max(1, len(sources) // _SOURCES_A_CALL))
 
     def work(part: NDArray[np.int32]) -> None:
-        _push(*system, tolerance, wanted, from_neighbours, part, symmetric)
+        _push(*system, *rates, tolerance, wanted, from_neighbours, part, found)
 
     for _ in progress("Relevance", in_threads(work, calls, threads), total=len(calls)):
         pass
+    symmetric = np.empty_like(found)
+    symmetric[edges] = found
     return symmetric
 
 
@@ -126,22 +134,33 @@ def _solve(
     sources: np.ndarray,
     solution: np.ndarray,
 ) -> None:
-    """Gauss-Seidel sweeps over `nodes`, with one source in each lane."""
-    seeds, seed_of = np.zeros((LANES + 1, LANES)), np.zeros(len(solution), np.uint8)
+    """Gauss-Seidel sweeps over `nodes`, with one source in each lane, or one in a flat array."""
+    seeds, seed_of = np.zeros((LANES + 1, *solution.shape[1:])), np.zeros(len(solution), np.uint8)
     for lane, source in enumerate(sources):
         seed_of[source] = seed_of[source] or lane + 1
-        seeds[seed_of[source], lane] = restart
+        seeds.reshape(LANES + 1, -1)[seed_of[source], lane] = restart
     settled = 0
     while settled != 2**LANES - 1:
         settled = 2**LANES - 1
         for node in nodes:
-            fresh = load(seeds, seed_of[node] * LANES, 0)
+            fresh = _row(seeds, seed_of[node])
             for edge in range(indptr[node], indptr[node + 1]):
-                fresh += inflow[edge] * load(solution, target[edge] * LANES, 0)
-            old = load(solution, node * LANES, 0)
+                fresh += inflow[edge] * _row(solution, target[edge])
+            old = _row(solution, node)
             change = relaxation * (fresh - old)
-            store(solution, node * LANES, 0, old + change)
-            settled &= lanes_below(change * change, _SOLVED**2)
+            if solution.ndim == 1:
+                solution[node] = old + change
+                settled *= abs(change) < _SOLVED
+            else:
+                store(solution, node * LANES, 0, old + change)
+                settled &= lanes_below(change * change, _SOLVED**2)
+
+
+@inline
+def _row(array: np.ndarray, node: int) -> Any:
+    if array.ndim == 1:
+        return array[np.uint32(node)]
+    return load(array, node * LANES, 0)
 
 
 @kernel

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
+from threadpoolctl import threadpool_limits
 
 from reprec.seren2vec.graph import Graph
 
@@ -22,9 +23,10 @@ def eigenvector_centrality(graph: Graph) -> NDArray[np.float64]:
     sizes = np.bincount(component)
     vector = np.zeros(len(graph))
     by_component = np.argsort(component, kind="stable")
-    for size in np.unique(sizes[sizes > 1]):
-        members = by_component[sizes[component[by_component]] == size]
-        vector[members] = np.abs(_principal(adjacency[members][:, members], size))
+    with threadpool_limits(1):  # the last bits would vary with the number of threads
+        for size in np.unique(sizes[sizes > 1]):
+            members = by_component[sizes[component[by_component]] == size]
+            vector[members] = np.abs(_principal(adjacency[members][:, members], size))
     # A solver's error is absolute. Power steps add positive numbers only, so they make the tiny
     # entries accurate too, and equal for nodes with the same neighbours.
     for _ in range(_POLISHING_STEPS):
