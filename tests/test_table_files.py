@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 
@@ -181,3 +182,9 @@ def test_what_pandas_writes_is_read_back(tmp_path_factory, rows, separator):
     path = tmp_path_factory.mktemp("table") / "s.csv"
     pd.DataFrame(rows, columns=["user", "repo"]).to_csv(path, sep=separator, index=False)
     assert cells(read_tables(path, SCHEMA)[0]) == [list(row) for row in rows]
+
+
+def test_a_long_cell_is_read_and_the_csv_modules_limit_is_left_alone(read):
+    limit = csv.field_size_limit()
+    assert cells(read(f"user,repo\nada,{'x' * (limit + 1)}\n")) == [["ada", "x" * (limit + 1)]]
+    assert csv.field_size_limit() == limit

@@ -6,7 +6,8 @@ import itertools
 import operator
 import warnings
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -40,8 +41,18 @@ def read_tables(path: Path, schema: Schema, adapt: Adapter = dict) -> list[Table
         raise DataError(f"{path} is damaged or is not a {suffix} file ({error}).") from None
 
 
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """The csv module's limit is the whole process's, so it is put back."""
+    before = csv.field_size_limit(sources.MAX_RECORD_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
+
+
+@_long_cells()
 def _read_delimited(path: Path, schema: Schema) -> Table:
-    csv.field_size_limit(max(csv.field_size_limit(), sources.MAX_RECORD_BYTES))
     with sources.open_text(path) as text:
         head = text.read(16 * sources.CHUNK).split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
     if "\0" in head[0]:
