@@ -5,6 +5,7 @@ run folder of each experiment.
 """
 
 import json
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -45,3 +46,10 @@ def test_a_run_folder_gives_its_report(folder, run):
 def test_the_current_format_is_stored_for_every_model():
     with zipfile.ZipFile(STORED / f"format-{storage.FORMAT_VERSION}.zip") as archive:
         assert {f"{name}.reprec" for name in REPO_MODELS | AUTHOR_MODELS} <= set(archive.namelist())
+
+
+def test_a_run_folder_of_no_known_paper_is_refused(folder, tmp_path):
+    manifest = shutil.copytree(folder / "dblp", tmp_path / "run") / "manifest.json"
+    manifest.write_bytes(manifest.read_bytes().replace(b'"seren2vec"', b'"other"'))
+    with pytest.raises(reprec.DataError, match="paper is not lrpncf or seren2vec"):
+        build_report(manifest.parent)

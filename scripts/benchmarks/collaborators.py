@@ -5,9 +5,10 @@ from functools import partial
 
 import collaborator_peers as peers
 import numpy as np
-from harness import Step, Timing, timed
+from harness import Step, Timing, once, timed
 
-from reprec import datasets, storage
+from reprec import datasets
+from reprec.jobs import peak_memory_mb
 from reprec.kernels import in_threads
 from reprec.seren2vec import Corpus, DeepWalk, Seren2vec
 from reprec.seren2vec.betweenness import betweenness
@@ -26,20 +27,13 @@ PAPER_WALKS, LENGTH = 80, 80
 SECOND_ORDER = (0.5, 2.0)
 
 
-def once(options, name, make):
-    """What several steps need is made once in a run."""
-    path = options.scratch / name
-    if not path.exists():
-        storage.write(path, make())
-    return storage.read(path)
+def paper_split(options):
+    paths = [options.papers] if options.papers else datasets.locate("dblp", has_stand_in=False)
+    return Corpus.read(*paths).split(options.train, options.test)
 
 
 def load(options):
-    def read():
-        paths = [options.papers] if options.papers else datasets.locate("dblp", has_stand_in=False)
-        return Corpus.read(*paths).split(options.train, options.test)
-
-    split = once(options, "papers", read)
+    split = once(options, paper_split)
     return split, Graph.of(split.train)
 
 
@@ -57,11 +51,8 @@ def precision(split, graph, vectors):
     model.authors_, model.graph_, model.vectors_ = split.train.authors, graph, vectors
     lists = top_lists(model, model.authors_, graph, graph.nodes, 5)["all"]
     future = future_ties(split, graph)
-    return float(
-        Yardstick(graph, future, graph.ties.data < 0)
-        .judge(lists, graph.nodes, "all", [5])["precision", 5]
-        .mean()
-    )
+    yardstick = Yardstick(graph, future, graph.ties.data < 0)
+    return float(yardstick.judge(lists, graph.nodes, "all", [5])["precision", 5].mean())
 
 
 def walks_of(graph, weights, rounds, p=1, q=1):
@@ -109,23 +100,29 @@ def their_walks(p, q, options, threads):
     return Timing(seconds, return_share(np.vstack(made)))
 
 
-def igraph_betweenness(options, graph):
-    return once(options, "betweenness", lambda: peers.betweenness(graph))
+def by_igraph(options):
+    """Its seconds, its scores and its peak memory. It cannot use a second thread."""
+    return *peers.betweenness(load(options)[1]), peak_memory_mb()
+
+
+def by_power_iteration(options):
+    return *peers.relevance(load(options)[1]), peak_memory_mb()
 
 
 def their_betweenness(options, threads):
-    return Timing(igraph_betweenness(options, load(options)[1])[0], 1.0)
+    seconds, _, peak = once(options, by_igraph)
+    return Timing(seconds, 1.0, peak)
 
 
 def our_betweenness(options, threads):
     _, graph, _ = prepare(options, threads)
     seconds, scores = timed(lambda: betweenness(graph, threads=threads))
-    exact = igraph_betweenness(options, graph)[1]
+    exact = once(options, by_igraph)[1]
     return Timing(seconds, float(np.isclose(scores, exact, rtol=1e-9, atol=1e-15).mean()))
 
 
 def their_relevance(options, threads):
-    return Timing(*once(options, "relevance", lambda: peers.relevance(load(options)[1])))
+    return Timing(*once(options, by_power_iteration))
 
 
 def our_relevance(options, threads):
@@ -147,7 +144,7 @@ def our_fit(options, threads):
 def their_fit(options, threads):
     """Power iteration is too slow to finish, so its time is extrapolated and our RS stands in."""
     split, graph, settings = prepare(options, threads)
-    measuring, between = igraph_betweenness(options, graph)
+    measuring, between, _ = once(options, by_igraph)
     modelling, topics = timed(lambda: peers.topics(split.train, settings, threads))
     measures = assemble(split.train, graph, settings, edge_relevance(graph), between, topics)
     walker = peers.walker(graph, edge_weights(graph, measures, settings))

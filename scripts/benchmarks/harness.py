@@ -8,7 +8,9 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
+from reprec import storage
 from reprec.jobs import peak_memory_mb
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
@@ -91,9 +93,17 @@ def compare(step: Step, options: Options, threads: int) -> dict[str, Any]:
 
 def in_new_process(threads: int, function: Callable[..., Any], *arguments: Any) -> Any:
     """`function(*arguments)` in a fresh process, whose libraries get `threads` threads."""
-    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    limits = patch.dict(os.environ, dict.fromkeys(_THREAD_VARIABLES, str(threads)))
+    with limits, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def once(options: Options, function: Callable[..., Any], *arguments: str) -> Any:
+    """`function(options, *arguments)`, once a run, on one thread, in a process of its own."""
+    path = options.scratch / "-".join([function.__name__, *arguments])
+    if not path.exists():
+        storage.write(path, in_new_process(1, function, options, *arguments))
+    return storage.read(path)
 
 
 def _measure(side: Side, options: Options, threads: int) -> Timing:

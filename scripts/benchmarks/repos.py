@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from harness import Options, Step, Timing, timed
-from repos_peers import fit_implicit, implicit_curve, implicit_ndcg, once, recbole, star_split
+from harness import Options, Step, Timing, once, timed
+from repos_peers import fit_implicit, implicit_curve, implicit_ndcg, recbole, star_split
 
 from reprec import lrpncf
 from reprec.lrpncf.metrics import Task

@@ -1,14 +1,12 @@
 """The peers of the repository models, RecBole and implicit, on our split and our candidates."""
 
 import json
-import multiprocessing
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from harness import Options
+from harness import Options, once
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
@@ -23,15 +21,6 @@ RECBOLE = HERE.parents[1] / ".cache" / "recbole"
 # torch goes first and pinned, so that RecBole does not choose a build of its own.
 RECBOLE_NEEDS = [["torch==2.13.0"], ["recbole==1.2.1", "numpy<2", "pandas<3", "setuptools<80"]]
 IMPLICIT_BPR = {"learning_rate": 0.01, "regularization": 0.001}  # its best on validation
-
-
-def once(options: Options, function, *arguments):
-    """`function(options, *arguments)`, once a run, in a process whose memory is nobody's."""
-    path = options.scratch / "-".join([function.__name__, *arguments])
-    if not path.exists():
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            storage.write(path, pool.submit(function, options, *arguments).result())
-    return storage.read(path)
 
 
 def star_split(options: Options) -> Split:

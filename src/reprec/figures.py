@@ -37,9 +37,21 @@ def panels(
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 
-def look(place: int) -> dict[str, Any]:
-    """The colour and marker of the series at `place` in a report's fixed order."""
-    return {"color": COLOURS[place % len(COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
+def look(place: int, **more: Any) -> dict[str, Any]:
+    """The colour and marker of the series at `place` in a report's fixed order, and `more`."""
+    colour, marker = COLOURS[place % len(COLOURS)], _MARKERS[place % len(_MARKERS)]
+    return {"color": colour, "marker": marker, **more}
+
+
+def whiskers(rows: pd.DataFrame) -> np.ndarray:
+    """How far `low` and `high` lie from `mean`, as matplotlib takes error bars."""
+    return np.abs([rows["mean"] - rows["low"], rows["high"] - rows["mean"]])
+
+
+def stamped(figure: Figure, scope: str) -> Figure:
+    """`figure`, saying what it was measured on wherever it is copied to."""
+    figure.suptitle(scope, fontsize=8, color="#555555")
+    return figure
 
 
 def lines(axes: Axes, rows: pd.DataFrame, x: str, by: str, order: Sequence[str]) -> None:
@@ -63,8 +75,7 @@ def bars(axes: Axes, rows: pd.DataFrame, x: str, by: str, order: Sequence[str]) 
     for slot, name in enumerate(shown):
         bar = rows[rows[by] == name]
         at = np.array([groups.index(value) for value in bar[x]]) + (slot + 0.5) * width - 0.4
-        error = np.abs([bar["mean"] - bar["low"], bar["high"] - bar["mean"]])
-        colour = look(list(order).index(name))["color"]
+        error, colour = whiskers(bar), look(list(order).index(name))["color"]
         axes.bar(at, bar["mean"], width, yerr=error, label=name, color=colour, error_kw={"lw": 0.8})
     axes.set_xticks(range(len(groups)), [str(group) for group in groups])
     axes.grid(axis="x", visible=False)

@@ -3,11 +3,19 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reprec.errors import UnknownIdError, did_you_mean
+
+Ids = str | Iterable[str]
+
+
+def is_many(values: object) -> TypeGuard[Iterable[Any]]:
+    """Whether `values` is a collection; a string is one value, never a sequence of letters."""
+    return isinstance(values, Iterable) and not isinstance(values, str)
 
 
 def as_id(value: object) -> str:
@@ -16,11 +24,10 @@ def as_id(value: object) -> str:
 
 
 def as_ids(values: object) -> list[str]:
-    """No id, one or many as a list; a string is one id, never a sequence of letters."""
+    """No id, one or many as a list."""
     if values is None:
         return []
-    many = isinstance(values, Iterable) and not isinstance(values, str)
-    return [as_id(value) for value in values] if many else [as_id(values)]  # type: ignore[attr-defined]
+    return [as_id(value) for value in values] if is_many(values) else [as_id(values)]
 
 
 class Vocabulary:

@@ -1,14 +1,15 @@
 """From scores to top-n lists."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from reprec.errors import ConfigError, ReprecError
-from reprec.ids import Vocabulary
+from reprec.ids import Vocabulary, is_many
 
 _BLOCK_CELLS = 2**23
 
@@ -19,11 +20,30 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
+def score_table(
+    score_rows: Callable[[Any], NDArray[np.floating]], width: int, rows: NDArray, columns: NDArray
+) -> NDArray[np.float32]:
+    """`rows` × `columns` of the scores that `score_rows` gives for all `width` columns."""
+    scores = np.empty((len(rows), len(columns)), np.float32)
+    for block in blocks(len(rows), width):
+        scores[block] = score_rows(rows[block])[:, columns]
+    return scores
+
+
 def list_length(n: int) -> int:
     """`n`, checked to be a whole number of at least 1."""
     if isinstance(n, bool) or not hasattr(n, "__index__") or n < 1:
         raise ConfigError(f"n must be a whole number of at least 1, not {n!r}.")
     return operator.index(n)
+
+
+def cutoffs(models: object, k: Any) -> list[int]:
+    """The list lengths that `evaluate` was asked for, once its arguments are checked."""
+    if not isinstance(models, Mapping) or not models:
+        raise ConfigError('evaluate takes fitted models by name: evaluate({"mine": model}, split).')
+    if lengths := [list_length(each) for each in (k if is_many(k) else [k])]:
+        return lengths
+    raise ConfigError("Give evaluate at least one k.")
 
 
 def refuse_nan(scores: NDArray[np.floating]) -> None:

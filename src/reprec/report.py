@@ -12,6 +12,7 @@ import matplotlib
 import pandas as pd
 from matplotlib.figure import Figure
 
+from reprec.config import PAPERS
 from reprec.errors import DataError
 from reprec.figures import STYLE
 from reprec.files import atomic, unescaped
@@ -37,12 +38,15 @@ class Plot:
     figure: Figure
 
 
+Part = str | Table | Plot
+
+
 @dataclass(frozen=True)
 class Section:
     """A heading over paragraphs, tables and figures. All text is escaped."""
 
     title: str
-    parts: list[str | Table | Plot]
+    parts: list[Part]
 
 
 class RunFolder:
@@ -60,6 +64,8 @@ class RunFolder:
             raise DataError(f"{path} has lost its tables folder, which the report is built from.")
         if version > RUN_FORMAT:
             raise DataError(f"{path} was written by a newer reprec. Upgrade reprec.")
+        if self.config.get("paper") not in PAPERS:
+            raise DataError(f"{path}: its manifest's paper is not {' or '.join(PAPERS)}.")
         self.results["experiment"] = self.results["experiment"].str.removesuffix("-simulated")
 
     def _csv(self, name: str) -> pd.DataFrame:
@@ -106,8 +112,7 @@ def build_report(path: Path) -> Path:
     """
     run = RunFolder(path)
     manifest = run.manifest
-    paper = {"lrpncf": "lrpncf", "seren2vec": "seren2vec"}[run.config["paper"]]
-    layout = importlib.import_module(f"reprec.{paper}.experiment.report")
+    layout = importlib.import_module(f"reprec.{run.config['paper']}.experiment.report")
     mark = "SIMULATED DATA" if manifest["simulated"] else "QUICK RUN" if manifest["quick"] else ""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("reprec", "."), autoescape=True, trim_blocks=True

@@ -22,6 +22,10 @@ RESULT_COLUMNS = [
 ]
 CLAIM_COLUMNS = ["claim", "protocol", "setting", "paper", "ours", "low", "high", "verdict"]
 POSITIVE = (0.0, math.inf)
+RESAMPLES = 10_000
+"""For intervals that are widened for many comparisons, whose tails are thin."""
+STEADY = 0.05
+"""How far, relatively, a figure that a paper calls steady may move."""
 
 
 def bootstrap(
@@ -81,8 +85,8 @@ def summarise(values: pd.DataFrame, size: int | None = None) -> pd.DataFrame:
 class Claim:
     """A paper's statement as a statistic, which is true when it lies inside `holds`."""
 
-    claim: str
     protocol: str
+    claim: str
     setting: str
     draws: pd.Series | pd.DataFrame
     """The statistic, computed on the rows of a `bootstrap`; of several columns, the smallest."""

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reprec.seren2vec.relevance import RandomWalk, edge_relevance, neighbour_relevance
+from reprec.seren2vec.relevance import edge_relevance, neighbour_relevance
+from reprec.seren2vec.restart import RandomWalk
 
 
 def direct_solve(graph, restart=0.15, weights=None):

@@ -14,7 +14,7 @@ from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.recommender import Recommender, Rows, Scores, pick_scores
 from reprec.lrpncf.sampling import distinct_unseen
 from reprec.lrpncf.split import Split
-from reprec.ranking import blocks, list_length, refuse_nan, top_n
+from reprec.ranking import blocks, cutoffs, list_length, refuse_nan, top_n
 from reprec.statistics import RESULT_COLUMNS, summarise
 
 METRICS = ("hr", "ndcg")
@@ -148,23 +148,19 @@ def evaluate(
 
     A model needs only `score(users, repos)`. `protocol` is "sampled" or "full".
     """
-    if not isinstance(models, Mapping):
-        raise ConfigError('evaluate takes models by name, as in evaluate({"mine": model}, split).')
     if protocol not in ("sampled", "full"):
         raise ConfigError(
             f'protocol should be "sampled" or "full", not {protocol!r}. '
             'The "paper" protocol watches every epoch, so only an experiment reports it.'
         )
-    cutoffs = [list_length(each) for each in (k if isinstance(k, Iterable) else [k])]
+    lengths = cutoffs(models, k)
     task, columns = Task.of(split, part, list_length(negatives)), {}
     for name, model in models.items():
         if task.shares_rows(model) and model.seen_[task.users, task.repos].any():
             raise DataError(f"{name} was fitted on the {part} pairs. Fit it on split.train.")
         ranks = task.sampled(model) if protocol == "sampled" else task.full(model)[0]
         for metric in METRICS:
-            for cutoff in cutoffs:
+            for cutoff in lengths:
                 columns[name, metric, cutoff] = task.per_user(ranks.metric(metric, cutoff))
-    if not columns:
-        raise ConfigError("Give evaluate at least one model and one k.")
     rows = summarise(pd.DataFrame(columns).rename_axis(columns=["method", "metric", "k"]))
     return rows.assign(experiment="evaluate", setting="", protocol=protocol)[RESULT_COLUMNS]

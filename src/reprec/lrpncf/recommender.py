@@ -1,7 +1,7 @@
 """What every repository recommender does with its scores: lists, newcomers, reasons, neighbours."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import ClassVar, Self
@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec.errors import ConfigError, DataError
-from reprec.ids import Vocabulary, as_ids
+from reprec.ids import Ids, Vocabulary, as_ids, is_many
 from reprec.lrpncf.data import Interactions
 from reprec.model import Model, S
-from reprec.ranking import blocks, list_length, top_frame, top_n
+from reprec.ranking import blocks, score_table, top_frame, top_n
 
-Ids = str | Iterable[str]
 Rows = NDArray[np.integer]
 Scores = NDArray[np.floating]
 Reason = tuple[str, str]
@@ -50,10 +49,7 @@ class Recommender(Model[S]):
     def score(self, users: Ids, repos: Ids) -> Scores:
         """A users × repositories array; higher is better. Neural models give logits."""
         rows, columns = self.users_.rows(users), self.repos_.rows(repos)
-        scores = np.empty((len(rows), len(columns)), np.float32)
-        for block in blocks(len(rows), len(self.repos_)):
-            scores[block] = self.score_rows(rows[block])[:, columns]
-        return scores
+        return score_table(self.score_rows, len(self.repos_), rows, columns)
 
     def recommend(
         self,
@@ -83,8 +79,7 @@ class Recommender(Model[S]):
             frame.insert(0, "user", pd.array(self.users_.names[rows[owners]], dtype="str"))
             frames.append(frame)
         lists = pd.concat(frames, ignore_index=True)
-        one = isinstance(user, str) or not isinstance(user, Iterable)
-        return lists.drop(columns="user") if one else lists
+        return lists if is_many(user) else lists.drop(columns="user")
 
     def recommend_for(
         self,
@@ -248,7 +243,7 @@ class Recommender(Model[S]):
     ) -> tuple[Rows, pd.DataFrame]:
         scores[histories.nonzero()] = -np.inf
         scores[:, barred] = -np.inf
-        return top_frame(scores, list_length(n), self.repos_, "repo")
+        return top_frame(scores, n, self.repos_, "repo")
 
 
 def _with_reasons(frame: pd.DataFrame, reasons: list[Reason]) -> pd.DataFrame:

@@ -101,6 +101,5 @@ def papers_by_area(corpus: Corpus, column: str = "area") -> tuple[Vocabulary, sp
     labelled = np.flatnonzero(corpus.papers[column] != "")
     columns, names = pd.factorize(corpus.papers[column].iloc[labelled], sort=True)
     cells = np.ones(len(labelled)), (labelled, columns)
-    return Vocabulary(names, "area"), corpus.wrote @ sparse.csr_array(
-        cells, (len(corpus), len(names))
-    )
+    labels = sparse.csr_array(cells, (len(corpus), len(names)))
+    return Vocabulary(names, "area"), corpus.wrote @ labels

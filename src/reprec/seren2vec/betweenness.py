@@ -78,10 +78,8 @@ def _dependencies(
     size = len(weight)
     scores, lane_weight = np.zeros(size), np.zeros(LANES)
     seen, mask = np.zeros(size, np.uint16), np.zeros(size, np.uint16)
-    visit_node, visit_mask = (
-        np.empty(size * LANES + 1, np.uint32),
-        np.empty(size * LANES, np.uint16),
-    )
+    visit_node = np.empty(size * LANES + 1, np.uint32)
+    visit_mask = np.empty(size * LANES, np.uint16)
     level_start = np.zeros(size + 2, np.int64)
     for first in range(0, len(sources), LANES):
         visits = 0
@@ -124,10 +122,8 @@ def _dependencies(
                 mine = load(lane_weight, 0, 0) / count + beyond
                 store(paths, node * LANES, 0, keep(count, ~lanes) + keep(mine, lanes))
             for visit in range(level_start[level], level_start[level + 1]):
-                at = visit_node[visit] * LANES
-                store(
-                    share, at, 0, load(share, at, 0) + keep(load(paths, at, 0), visit_mask[visit])
-                )
+                at, lanes = visit_node[visit] * LANES, visit_mask[visit]
+                store(share, at, 0, load(share, at, 0) + keep(load(paths, at, 0), lanes))
         zero = keep(load(lane_weight, 0, 0), 0)
         for node in visit_node[:visits]:
             store(paths, node * LANES, 0, zero)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from reprec.ranking import blocks
 from reprec.seren2vec.graph import Graph
-from reprec.seren2vec.relevance import RandomWalk
+from reprec.seren2vec.restart import RandomWalk
 from reprec.seren2vec.weights import ROUNDING, Measures
 
 _SOLVER_ROUNDING = 1e-6  # full solves come as float32

@@ -98,7 +98,7 @@ class Graph:
         """The co-authors of one node."""
         return self.target[self.ties.indptr[node] : self.ties.indptr[node + 1]]
 
-    def matrix(self, values: NDArray[np.number] | None = None) -> sparse.csr_array:
+    def matrix(self, values: np.ndarray | None = None) -> sparse.csr_array:
         """`values` on edges (default: 1) as a node × node matrix."""
         values = np.ones(self.ties.nnz) if values is None else values
         return sparse.csr_array((values, self.target, self.ties.indptr), self.ties.shape)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec.errors import ConfigError, DataError
-from reprec.ranking import list_length
+from reprec.ranking import cutoffs, list_length
 from reprec.seren2vec.corpus import Corpus, Split
 from reprec.seren2vec.expected import expected_edges
 from reprec.seren2vec.graph import Graph, joint_papers
@@ -52,7 +52,7 @@ class Yardstick:
         if protocol == "new":
             relevant = relevant - (self.future * self.graph.ties).sign().sum(axis=1)
         else:
-            expected = self.graph.matrix(self.expected)[pairs].reshape(lists.shape)  # type: ignore[arg-type]
+            expected = self.graph.matrix(self.expected)[pairs].reshape(lists.shape)
             hits["unexpectedness"] = filled & ~expected
             hits["serendipity"] = hits["unexpectedness"] & hits["value"]
         relevant = np.where(relevant > 0, relevant, np.nan)[targets]
@@ -114,12 +114,7 @@ def evaluate(
     """
     if protocol not in PROTOCOLS:
         raise ConfigError(f"protocol should be one of {', '.join(PROTOCOLS)}, not {protocol!r}.")
-    if not isinstance(models, Mapping) or not models:
-        raise ConfigError('evaluate takes fitted models by name: evaluate({"mine": model}, split).')
-    ks = [list_length(length) for length in (k if isinstance(k, Iterable) else [k])]
-    if not ks:
-        raise ConfigError("Give evaluate at least one k.")
-    settings = ExpectedSettings()
+    ks, settings = cutoffs(models, k), ExpectedSettings()
     graph = Graph.of(split.train, settings.max_authors)
     future = future_ties(split, graph, settings.max_authors)
     if protocol != "new" and split not in _EXPECTED:

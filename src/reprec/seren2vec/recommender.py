@@ -1,6 +1,6 @@
 """What every collaborator model does once it can score authors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar, Self, TypeVar
 
 import numpy as np
@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from reprec.errors import ConfigError, DataError
-from reprec.ids import Vocabulary, as_ids
+from reprec.ids import Ids, Vocabulary, as_ids, is_many
 from reprec.model import Model
-from reprec.ranking import blocks, top_frame
+from reprec.ranking import blocks, score_table, top_frame
 from reprec.seren2vec.areas import Areas, labelled_areas
 from reprec.seren2vec.corpus import Corpus
 from reprec.seren2vec.graph import Graph
@@ -18,7 +18,6 @@ from reprec.seren2vec.reasons import area_reasons, path_reasons
 from reprec.seren2vec.settings import GraphSettings
 
 S = TypeVar("S", bound=GraphSettings)
-Ids = str | Iterable[str]
 Scores = NDArray[np.float32]
 
 
@@ -63,9 +62,7 @@ class Recommender(Model[S]):
     def score(self, targets: Ids, candidates: Ids) -> Scores:
         """Targets × candidates; higher is better."""
         rows, columns = self.authors_.rows(targets), self.authors_.rows(candidates)
-        scores = np.empty((len(rows), len(columns)), np.float32)
-        for part in blocks(len(rows), len(self.authors_)):
-            scores[part] = self.score_rows(rows[part])[:, columns]
+        scores = score_table(self.score_rows, len(self.authors_), rows, columns)
         return np.where(np.isneginf(scores), np.float32(self.unrelated), scores)
 
     def recommend(
@@ -93,7 +90,7 @@ class Recommender(Model[S]):
             lines, frame = top_frame(scores, n, self.authors_, "author")
             if why:
                 frame = self._explained(frame, lines, [[row] for row in own])
-            if isinstance(target, Iterable) and not isinstance(target, str):
+            if is_many(target):
                 frame.insert(0, "target", pd.array(self.authors_.names[own[lines]], dtype="str"))
             frames.append(frame)
         return pd.concat(frames, ignore_index=True)

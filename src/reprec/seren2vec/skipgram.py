@@ -80,10 +80,8 @@ def _in_copies(
     """Threads train their own copies and merge them in a fixed order, so a fit repeats exactly."""
     copies = aligned_zeros((count, *weights.shape), np.float32)
     copies[:] = weights
-    rows, copied_rows = (
-        weights.reshape(-1, weights.shape[2]),
-        copies.reshape(count, -1, weights.shape[2]),
-    )
+    rows = weights.reshape(-1, weights.shape[2])
+    copied_rows = copies.reshape(count, *rows.shape)
     bounds = np.linspace(0, len(rows), count + 1).astype(int)
     batches = walks.batches(_steps_between_merges(walks))
     while share := list(islice(batches, count)):

@@ -26,10 +26,8 @@ class ItemKNN(Recommender[ItemKNNSettings]):
         own, other = stars**settings.asymmetry, stars ** (1 - settings.asymmetry)
         # Blocks of about equal work, since one repository may share users with most others.
         work = np.cumsum(self._stargazers @ np.diff(self.seen_.indptr).astype(np.float64))
-        parts = []
-        for rows in np.split(
-            np.arange(len(stars)), np.flatnonzero(np.diff(work // _BLOCK_CELLS)) + 1
-        ):
+        parts, bounds = [], np.flatnonzero(np.diff(work // _BLOCK_CELLS)) + 1
+        for rows in np.split(np.arange(len(stars)), bounds):
             part = self._stargazers[rows] @ self.seen_
             source = np.repeat(rows, np.diff(part.indptr))
             part.data /= own[source] * other[part.indices] + settings.shrink

@@ -8,10 +8,8 @@ import pandas as pd
 
 from reprec.lrpncf.experiment.config import PAPER_METHODS, ExperimentConfig
 from reprec.lrpncf.metrics import METRICS
-from reprec.statistics import Claim, bootstrap
+from reprec.statistics import RESAMPLES, STEADY, Claim, bootstrap
 
-RESAMPLES = 10_000
-STEADY = 0.05
 NEGLIGIBLE = 0.5
 """The paper gives no figure; we read "negligible" as under half of the weakest other method."""
 GAINS = {
@@ -50,7 +48,7 @@ def paper_claims(
 def _about_lrpncf(tables: dict[str, pd.DataFrame], protocol: str) -> Iterator[Claim]:
     if "LRPNCF" not in tables or len(tables) < 2:
         return
-    claim, ours = partial(_claim, protocol), tables["LRPNCF"]
+    claim, ours = partial(Claim, protocol), tables["LRPNCF"]
     gains = {method: ours / table - 1 for method, table in tables.items() if method != "LRPNCF"}
     least = pd.concat(gains, axis=1)
     yield claim("LR-PNCF is best in every cell", "least gain over any method of the paper", least)
@@ -69,7 +67,7 @@ def _about_lrpncf(tables: dict[str, pd.DataFrame], protocol: str) -> Iterator[Cl
 
 
 def _about_the_rest(tables: dict[str, pd.DataFrame], protocol: str) -> Iterator[Claim]:
-    claim = partial(_claim, protocol)
+    claim = partial(Claim, protocol)
     for weak in sorted(tables.keys() & {"BPRMF", "LRMF"}):
         for strong in sorted(tables.keys() & {"GMF", "NeuMF"}):
             gain = (tables[strong] / tables[weak] - 1).mean(axis=1)
@@ -101,15 +99,4 @@ def _efficiency(curves: pd.DataFrame, setting: str) -> Iterator[Claim]:
         draws = bootstrap(seconds, RESAMPLES)
         saving = draws.drop(columns="LRPNCF").min(axis=1) / draws["LRPNCF"] - 1
         measure = "processor time of the fastest other method's epoch over its own, less 1"
-        yield Claim("LR-PNCF is the most efficient", "sampled", measure, saving)
-
-
-def _claim(
-    protocol: str,
-    text: str,
-    measure: str,
-    draws: pd.Series | pd.DataFrame,
-    holds: tuple[float, float] = (0, math.inf),
-    paper: float = math.nan,
-) -> Claim:
-    return Claim(text, protocol, measure, draws, holds, paper)
+        yield Claim("sampled", "LR-PNCF is the most efficient", measure, saving)

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from reprec.figures import bars, legend, lines, look, panels
+from reprec.figures import bars, legend, lines, look, panels, whiskers
 
 
 def against_size(by_dim: pd.DataFrame, by_k: pd.DataFrame, order: list[str]) -> Figure:
@@ -87,13 +87,10 @@ def _dodged(axes: Axes, rows: pd.DataFrame, x: str, order: list[str]) -> None:
     ticks, shown = sorted(rows[x].unique()), [m for m in order if (rows["method"] == m).any()]
     for slot, method in enumerate(shown):
         line = rows[rows["method"] == method].sort_values(x)
-        at = line[x].map(ticks.index) + (0.3 if x == "dim" else 0.6) * (
-            (slot + 0.5) / len(shown) - 0.5
-        )
-        error = (line["mean"] - line["low"]).abs(), (line["high"] - line["mean"]).abs()
-        style = look(order.index(method))
+        shift = (0.3 if x == "dim" else 0.6) * ((slot + 0.5) / len(shown) - 0.5)
+        style = look(order.index(method), label=method, lw=1.1, elinewidth=0.7, ms=4)
         style["ls"] = "-" if x == "dim" else ""  # steep, shifted lines would suggest an order
-        axes.errorbar(at, line["mean"], error, label=method, lw=1.1, elinewidth=0.7, ms=4, **style)
+        axes.errorbar(line[x].map(ticks.index) + shift, line["mean"], whiskers(line), **style)
     axes.set_xticks(range(len(ticks)), [str(tick) for tick in ticks])
 
 

@@ -6,10 +6,11 @@ import numpy as np
 
 from reprec.config import model_class
 from reprec.errors import ConfigError
+from reprec.ids import Ids
 from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.ranker.lists import StarLists
 from reprec.lrpncf.ranker.model import RepoRanker
-from reprec.lrpncf.recommender import Ids, Scores
+from reprec.lrpncf.recommender import Scores
 
 _FOLDS = 2
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from reprec.lrpncf.experiment import plots
 from reprec.lrpncf.experiment.config import PAPER_METHODS
-from reprec.report import Plot, RunFolder, Section, Table, with_intervals
+from reprec.report import Part, Plot, RunFolder, Section, Table, with_intervals
 
 TITLE = "LR-PNCF: repository recommendation with language preference"
 _ARM = ["experiment", "method", "setting"]
@@ -14,7 +14,7 @@ _PROTOCOLS = {
     "paper": "as sampled, but at the epoch that is best on the test pairs, which is optimistic",
 }
 _ORIGINS = ("ours", "the paper", "added")
-Parts = list[str | Table | Plot]
+Parts = list[Part]
 
 
 def sections(run: RunFolder) -> list[Section]:
@@ -107,8 +107,8 @@ class _Page:
         by_dim = self._by_dim()
         by_k = self.main.merge(self.first).dropna(subset="dim")
         for number, metric in ((3, "hr"), (4, "ndcg")) if len(by_k) else ():
-            chosen = (rows[rows["metric"] == metric] for rows in (by_dim, by_k))
-            figure = plots.against_size(next(chosen), next(chosen), self.order)
+            upper, lower = (rows[rows["metric"] == metric] for rows in (by_dim, by_k))
+            figure = plots.against_size(upper, lower, self.order)
             caption = (
                 f"Figure {number}. {metric.upper()} by dimension, and by list length at dimension "
                 f"{self.dim}, with 95% intervals. As in the paper, PopN is left out."
@@ -170,18 +170,15 @@ class _Page:
         parts.append(
             Table(caption, _by_protocol(rows, ["experiment", "from", "method", "setting"]))
         )
-        for number, (against, gains) in enumerate(
-            self.table("gains").groupby("against", sort=False)
-        ):
+        by_split = self.table("gains").groupby("against", sort=False)
+        for number, (against, gains) in enumerate(by_split, 1):
             name = gains["method"] + (" " + gains["setting"]).replace(" default", "")
             gains = gains.assign(label=gains["experiment"] + ": " + name)
             caption = (
                 f"Paired gain over {reference} in “{against}”, on the same split, at top {self.k}. "
                 "The 95% intervals are widened for the number of lines."
             )
-            parts.append(
-                Plot(f"gains{number + 1}", caption, plots.gains(gains, reference, self.order))
-            )
+            parts.append(Plot(f"gains{number}", caption, plots.gains(gains, reference, self.order)))
             gains = gains.assign(gain=_percentages(gains, "mean")).query("protocol != 'paper'")
             wide = gains.pivot_table("gain", "label", ["protocol", "metric"], "first", sort=False)
             wide.columns = [f"{protocol} {metric.upper()}" for protocol, metric in wide.columns]

@@ -45,9 +45,8 @@ def draw_examples(
             continue
         lists, stars = signals.lists, data.matrix
         users = np.unique(data.pairs["user"][wanted])
-        for user in rng.permutation(users[np.diff(lists.starts)[users] > 0])[
-            : settings.round_users
-        ]:
+        users = rng.permutation(users[np.diff(lists.starts)[users] > 0])
+        for user in users[: settings.round_users]:
             own = slice(*stars.indptr[user : user + 2])
             people = [lists.member(user)]
             known = people[0].repos

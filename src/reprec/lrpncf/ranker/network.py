@@ -53,11 +53,8 @@ class Network:
 
         inputs, weights = (torch.from_numpy(np.stack(x)) for x in zip(*examples, strict=True))
         with isolated(settings.seed), torch.enable_grad():
-            votes, present, log_weights = (
-                inputs[..., 0].clone(),
-                weights[:, :TARGETS],
-                weights.log(),
-            )
+            votes = inputs[..., 0].clone()
+            present, log_weights = weights[:, :TARGETS], weights.log()
             spread, centre = torch.std_mean(inputs, dim=(0, 1))
             spread += 0.01  # an input that hardly varies here must not dominate later
             inputs.sub_(centre).div_(spread)

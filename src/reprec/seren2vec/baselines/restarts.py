@@ -10,7 +10,8 @@ from reprec.kernels import thread_count
 from reprec.seren2vec.corpus import Corpus
 from reprec.seren2vec.expected import expected_edges
 from reprec.seren2vec.recommender import Recommender, Scores
-from reprec.seren2vec.relevance import LARGE_TOLERANCE, RandomWalk, neighbour_relevance
+from reprec.seren2vec.relevance import LARGE_TOLERANCE, neighbour_relevance
+from reprec.seren2vec.restart import RandomWalk
 from reprec.seren2vec.settings import ExpectedSettings, RWRSettings, WeightSettings
 from reprec.seren2vec.weighted import Measured, Weighted
 

@@ -11,10 +11,8 @@ import pandas as pd
 from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, SENSITIVITY
 from reprec.seren2vec.experiment.tables import Fit, Judge
 from reprec.seren2vec.metrics import METRICS, PAPER_TARGETS, PROTOCOLS
-from reprec.statistics import Claim, bootstrap
+from reprec.statistics import RESAMPLES, STEADY, Claim, bootstrap
 
-RESAMPLES = 10_000  # the adjusted tails are thin
-STEADY = 0.05
 PAPER_MIX = {"alpha": 0.25, "beta": 0.375, "gamma": 0.375}
 OURS = "Seren2vec"
 
@@ -47,9 +45,8 @@ class Means:
     def claim(self, text: str, span: Sequence[int], margins: list[pd.Series], **more: Any) -> Claim:
         """A claim about the smallest of `margins`."""
         setting = f"N={span[0]}" + (f" to {span[-1]}" if len(span) > 1 else "")
-        return Claim(
-            text, self.protocol, setting, pd.concat(margins, axis=1, ignore_index=True), **more
-        )
+        draws = pd.concat(margins, axis=1, ignore_index=True)
+        return Claim(self.protocol, text, setting, draws, **more)
 
 
 def claims(kinds: Sequence[str], fits: list[Fit], judge: Judge) -> list[Claim]:
@@ -99,11 +96,9 @@ def _figure_4(means: Means) -> Iterator[Claim]:
     for metric in ("unexpectedness", "value", "serendipity"):
         yield from means.order(f"Node2vec is worst on {metric}", metric, worst, first, every)
     if means.having("serendipity") and {"Node2vec", "DeepWalk"} <= set(means.names):
-        ratio = means("Node2vec", "serendipity", first[0]) / means(
-            "DeepWalk", "serendipity", first[0]
-        )
+        biased, plain = (means(name, "serendipity", first[0]) for name in ("Node2vec", "DeepWalk"))
         text = "Node2vec is within 5% of DeepWalk on serendipity"
-        yield means.claim(text, first, [ratio - 1], holds=(-STEADY, STEADY))
+        yield means.claim(text, first, [biased / plain - 1], holds=(-STEADY, STEADY))
 
 
 def _figure_6(means: Means) -> Iterator[Claim]:

@@ -70,7 +70,7 @@ def _ratio(fit: Fit, base: Fit, judge: Judge, protocol: str, metric: str) -> dic
 def _filtered(ours: Fit, train: Corpus, judge: Judge, runner: Runner) -> Fit:
     """Our `all` lists less the evaluator's expected set, as `FrequentCoauthors` filters its own."""
     graph, expected, targets = judge.yardstick.graph, judge.yardstick.expected, judge.targets
-    barred = graph.matrix(expected)[targets]  # type: ignore[arg-type]
+    barred = graph.matrix(expected)[targets]
     depth = judge.lengths[0] + int(barred.sum(axis=1).max())
     lists = fit_arms([ours.arm], train, graph, targets, depth, runner)[0]["all"]
     cells = np.repeat(np.arange(len(targets)), depth), np.maximum(lists, 0).ravel()

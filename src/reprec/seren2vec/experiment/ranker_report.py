@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reprec.figures import legend, look, panels
-from reprec.report import Plot, RunFolder, Table, with_intervals
+from reprec.figures import legend, look, panels, stamped, whiskers
+from reprec.report import Part, Plot, RunFolder, Table, with_intervals
 
 _SIDES = ["ours", "theirs", "ratio", "low", "high"]
 
 
-def ranker_parts(run: RunFolder, scope: str) -> Iterator[str | Table | Plot]:
+def ranker_parts(run: RunFolder, scope: str) -> Iterator[Part]:
     """Whatever this run measured of the ranker. `scope` says on what."""
     reach, k = run.table("ranker_reach"), run.config["lengths"][0]
     if reach is None:
@@ -32,23 +31,15 @@ def ranker_parts(run: RunFolder, scope: str) -> Iterator[str | Table | Plot]:
         for caption, rows in views.items():
             if len(rows):
                 yield Table(f"{caption}, with 95% paired intervals. {scope}", rows)
-    meaning = (
-        "Distance is the mean of topic distance (1 - cosine of the evaluator's topics) and the "
-        "share with no co-author in common."
+    caption = (
+        "New people: hits against distance. Numbers are settings of the dial. Distance is the "
+        "mean of topic distance (1 - cosine of the evaluator's topics) and the share with no "
+        "co-author in common."
     )
-    figure = dial(reach, list(run.config["methods"]), k)
-    figure.suptitle(scope, fontsize=8, color="#555555")
-    yield Plot(
-        "ranker-dial",
-        f"New people: hits against distance. Numbers are settings of the dial. {meaning}",
-        figure,
-    )
+    yield Plot("ranker-dial", caption, stamped(dial(reach, list(run.config["methods"]), k), scope))
     named = reach.assign(serendipity=reach["serendipity"].map("{:g}".format).replace("nan", ""))
-    yield Table(
-        f"The same in figures, at N = {k}.",
-        with_intervals(named, ["method", "serendipity"], "metric", 4),
-        True,
-    )
+    wide = with_intervals(named, ["method", "serendipity"], "metric", 4)
+    yield Table(f"The same in figures, at N = {k}.", wide, folded=True)
     if (newcomers := run.table("ranker_newcomers")) is not None and len(newcomers):
         yield Table(
             f"New precision@{k} for {newcomers.pop('newcomers')[0]:,} authors left out of training "
@@ -64,31 +55,15 @@ def dial(reach: pd.DataFrame, order: list[str], k: int) -> Figure:
     distance = reach[reach["metric"] == "distance"]
     for panel, metric in zip(axes, ("precision", "hits outside own areas"), strict=True):
         points = reach[reach["metric"] == metric].assign(x=distance["mean"].to_numpy())
-        for method, own in points.sort_values("serendipity", kind="stable").groupby(
-            "method", sort=False
-        ):
-            error = np.abs([own["mean"] - own["low"], own["high"] - own["mean"]])
-            style = look(order.index(method))
-            panel.errorbar(
-                own["x"],
-                own["mean"],
-                error,
-                ls="-" * (len(own) > 1),
-                ms=4.5,
-                lw=1.3,
-                elinewidth=0.6,
-                label=method,
-                **style,
+        points = points.sort_values("serendipity", kind="stable")
+        for method, own in points.groupby("method", sort=False):
+            style = look(
+                order.index(method), ls="-" * (len(own) > 1), ms=4.5, lw=1.3, elinewidth=0.6
             )
-            for point in own.dropna(subset="serendipity").itertuples():
-                panel.annotate(
-                    f"{point.serendipity:g}",
-                    (point.x, point.mean),
-                    (4, 4),
-                    textcoords="offset points",
-                    fontsize=7,
-                    color=style["color"],
-                )
+            panel.errorbar(own["x"], own["mean"], whiskers(own), label=method, **style)
+            for setting, x, y in own[["serendipity", "x", "mean"]].dropna().to_numpy():
+                label = panel.annotate(f"{setting:g}", (x, y), (4, 4), textcoords="offset points")
+                label.set(fontsize=7, color=style["color"])
         panel.set(
             xlabel="Distance of the people listed", ylabel=f"New {metric} @{k}", ylim=(0, None)
         )

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reprec.report import Plot, RunFolder, Section, Table, with_intervals
+from reprec.figures import stamped
+from reprec.report import Part, Plot, RunFolder, Section, Table, with_intervals
 from reprec.seren2vec.experiment import plots
 from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, SENSITIVITY
+from reprec.seren2vec.experiment.portrait_report import portrait_parts
 from reprec.seren2vec.experiment.ranker_report import ranker_parts
 
 TITLE = "Seren2vec: a serendipity-biased DeepWalk for collaborator recommendation"
@@ -16,7 +18,6 @@ _PROTOCOLS = {
     "new": "every target; only people who are not yet co-authors",
     "paper": "100 random targets, so intervals are the spread over many draws",
 }
-Part = str | Table | Plot
 
 
 def sections(run: RunFolder) -> list[Section]:
@@ -28,7 +29,7 @@ def sections(run: RunFolder) -> list[Section]:
         "Our own model": ranker_parts(run, page.scope),
         "Sweeps": page.sweeps(),
         "How firm the figures are": page.firmness(),
-        "The method at work": page.portrait(),
+        "The method at work": portrait_parts(run),
     }
     return [Section(title, made) for title, parts in found.items() if (made := list(parts))]
 
@@ -76,9 +77,9 @@ class _Page:
         yield (
             f"Verdicts are for the method {method}, under the all protocol. The figure is the "
             "claim's margin: the smallest lead that it asserts, or the worst relative drop. "
-            "A claim is "
-            "reproduced when its 95% paired interval, adjusted for the number of claims, lies on "
-            "the claimed side; not reproduced when it lies on the other; otherwise inconclusive."
+            "A claim is reproduced when its 95% paired interval, adjusted for the number of "
+            "claims, lies on the claimed side; not reproduced when it lies on the other; "
+            "otherwise inconclusive."
         )
         yield (
             "A verdict speaks of this data, which is not the paper's own, and of our "
@@ -119,65 +120,37 @@ class _Page:
             rows = self.select("main", protocol, self.k)
             figure = plots.side_by_side(rows[rows["label"].isin(FIGURE_6)], self.order)
             name = "figure-6" if protocol == "all" else f"figure-6-{protocol}"
-            yield Plot(
-                name,
-                f"Figure 6: against TANGENT and KFN at N = {self.k}, protocol {protocol}.",
-                figure,
-            )
+            caption = f"Figure 6: against TANGENT and KFN at N = {self.k}, protocol {protocol}."
+            yield Plot(name, caption, figure)
 
     def sweeps(self) -> Iterator[Part]:
-        names, gains = list(self.config["sweeps"]), self.run.table("gains")
+        sweeps, gains = self.config["sweeps"], self.run.table("gains")
         if gains is None:
             return
-        if steady := [
-            name
-            for name in names
-            if [name] == list(self.config["sweeps"][name]["grid"]) and name in SENSITIVITY
-        ]:
+        steady = [name for name in sweeps if [name] == list(sweeps[name]["grid"])]
+        steady = [name for name in steady if name in SENSITIVITY]
+        if steady:
             rows = pd.concat([self.select(name, k=self.k) for name in steady])
-            figure = self.stamped(plots.sensitivity(rows, self.order))
-            yield Plot(
-                "figure-5",
-                f"Figure 5: one setting at a time, at N = {self.k}. {self.scope}",
-                figure,
-            )
-        for place, name in enumerate(names, 1):
-            rows = self.select(name)
+            caption = f"Figure 5: one setting at a time, at N = {self.k}."
+            yield self.sweep_plot("figure-5", caption, plots.sensitivity(rows, self.order))
+        gains = gains[gains["metric"].isin(["precision", "value", "serendipity"])]
+        for place, name in enumerate(sweeps, 1):
+            rows, own = self.select(name), gains[gains["experiment"] == name]
             if name == "mix" and len(self.config["lengths"]) > 1:
-                rows = rows[rows["label"] == rows["label"].iloc[0]]
-                rows = rows.assign(
-                    point=rows["point"].replace(
-                        {"alpha": "α", "beta": "β", "gamma": "γ"}, regex=True
-                    )
-                )
-                figure = self.stamped(
-                    plots.against_length(rows, "point", list(rows["point"].unique()))
-                )
-                yield Plot(
-                    "figure-3",
-                    f"Figure 3: mixes of α, β and γ by list length. {self.scope}",
-                    figure,
-                )
-            own = gains[
-                (gains["experiment"] == name)
-                & gains["metric"].isin(["precision", "value", "serendipity"])
-            ]
+                caption = "Figure 3: mixes of α, β and γ by list length."
+                yield self.sweep_plot("figure-3", caption, plots.mixes(rows))
             if name not in steady and len(own):
                 caption = f"{name}: paired change from the unchanged method, at N = {self.k}."
-                yield Plot(
-                    f"sweep-{place}",
-                    f"{caption} {self.scope}",
-                    self.stamped(plots.differences(own, self.order)),
-                )
-            for protocol in ("all", "new") if len(rows) else ():
-                yield self.table(
-                    name, protocol, f"{name}, protocol {protocol}.", folded=protocol == "new"
-                )
+                yield self.sweep_plot(f"sweep-{place}", caption, plots.differences(own, self.order))
+            yield from self.both_protocols(name) if len(rows) else ()
 
-    def stamped(self, figure: Figure) -> Figure:
-        """A sweep is cheaper than the paper's settings, and its figure says so wherever it goes."""
-        figure.suptitle(self.scope, fontsize=8, color="#555555")
-        return figure
+    def sweep_plot(self, name: str, caption: str, figure: Figure) -> Plot:
+        """A sweep is cheaper than the paper's settings, and its figure says so."""
+        return Plot(name, f"{caption} {self.scope}", stamped(figure, self.scope))
+
+    def both_protocols(self, experiment: str) -> Iterator[Table]:
+        yield self.table(experiment, "all", f"{experiment}, protocol all.")
+        yield self.table(experiment, "new", f"{experiment}, protocol new.", folded=True)
 
     def firmness(self) -> Iterator[Part]:
         if (orders := self.run.table("order_changes")) is not None:
@@ -188,71 +161,11 @@ class _Page:
             )
         if (spread := self.run.table("evaluator_spread")) is not None:
             wide = spread.pivot(index="method", columns="metric", values=["min", "max"])
-            wide = (
-                wide.swaplevel(axis=1)
-                .sort_index(axis=1, level=0, sort_remaining=False)
-                .loc[self.order]
-            )
+            wide = wide.swaplevel(axis=1).sort_index(axis=1, level=0, sort_remaining=False)
             wide.columns = [" ".join(pair) for pair in wide.columns]
             seeds = self.config["evaluator_seeds"]
-            yield Table(
-                f"The range over {seeds} seeds of the evaluator's topics (N = {self.k}).",
-                wide.reset_index(),
-            )
+            caption = f"The range over {seeds} seeds of the evaluator's topics (N = {self.k})."
+            yield Table(caption, wide.loc[self.order].reset_index())
         for name in self.rows["experiment"].unique():
             if name not in ("main", *self.config["sweeps"]):
-                for protocol in ("all", "new"):
-                    yield self.table(
-                        name, protocol, f"{name}, protocol {protocol}.", folded=protocol == "new"
-                    )
-
-    def portrait(self) -> Iterator[Part]:
-        table = self.run.table
-        if (search := table("topic_search")) is not None:
-            yield Table(
-                "LDA settings by agreement (mean Jaccard) of inferred and labelled areas.", search
-            )
-        if (topics := table("topics")) is not None:
-            yield Table("The topics that LDA finds in the training papers.", topics)
-        if (areas := table("areas")) is not None:
-            overlap, without = areas.pop("agreement").iloc[0], areas.pop("without an area").iloc[0]
-            match = (
-                ""
-                if pd.isna(overlap)
-                else f" Mean Jaccard overlap with the labelled areas: {overlap:.3f}."
-            )
-            yield Table(
-                f"Authors in each area.{match} {without:.1%} passed the threshold for none, "
-                "and took the nearest.",
-                areas,
-            )
-        if (bins := table("scores")) is not None:
-            caption = (
-                f"RS, US and VS before scaling, and the weight that {self.order[0]} makes of them."
-            )
-            yield Plot("scores", caption, plots.distributions(bins))
-        if (points := table("map")) is not None:
-            caption = (
-                f"The {len(points):,} best connected authors, by t-SNE of their vectors, "
-                "coloured by main area."
-            )
-            yield Plot("map", caption, plots.author_map(points))
-        if (people := table("neighbourhood")) is not None:
-            caption = (
-                "One neighbourhood. A spoke's width is the chance of that step; # is the rank "
-                "with co-authors included."
-            )
-            yield Plot("neighbourhood", caption, plots.neighbourhood(people))
-            shown = (
-                people.set_index("author")
-                .drop(columns=["target", "ties"])
-                .sort_values("step", ascending=False)
-            )
-            shown["value"] = shown["value"].map("{:.1e}".format, na_action="ignore")
-            shown[["papers", "later"]] = shown[["papers", "later"]].map(
-                "{:g}".format, na_action="ignore"
-            )
-            yield Table(
-                f"The scores around {people['target'][0]}; later: papers in the test years.",
-                shown.reset_index(),
-            )
+                yield from self.both_protocols(name)

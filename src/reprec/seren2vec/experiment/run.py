@@ -59,12 +59,10 @@ def load(config: ExperimentConfig) -> Loaded:
             raise ConfigError(
                 f"portrait_author: {config.portrait_author!r} is not among the targets."
             )
+    crowds, loners = np.diff(train.bylines.indptr) > limit, graph.degree == 0
     notes = {
-        f"training papers with over {limit} authors, which add no ties": int(
-            (np.diff(train.bylines.indptr) > limit).sum()
-        ),
-        "training authors with no co-author, who are outside the graph": len(graph)
-        - len(graph.nodes),
+        f"training papers with over {limit} authors, which add no ties": int(crowds.sum()),
+        "training authors with no co-author, who are outside the graph": int(loners.sum()),
     }
     unused = {
         "papers outside the training and test years": len(corpus) - len(train) - len(split.test)

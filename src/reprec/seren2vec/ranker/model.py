@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec.errors import DataError
-from reprec.ids import as_ids
+from reprec.ids import Ids, as_ids
 from reprec.seren2vec.corpus import Corpus
 from reprec.seren2vec.ranker.lessons import learn
 from reprec.seren2vec.ranker.likeness import Likeness
@@ -20,7 +20,7 @@ from reprec.seren2vec.ranker.profiles import Profiles, Seekers
 from reprec.seren2vec.ranker.reasons import factor_reasons, word_reasons
 from reprec.seren2vec.ranker.signals import MEASURES, Shortlist, measured, shortlist
 from reprec.seren2vec.ranker.weights import Weights
-from reprec.seren2vec.recommender import Ids, Recommender, Scores
+from reprec.seren2vec.recommender import Recommender, Scores
 from reprec.seren2vec.settings import RankerSettings
 
 FULL_DIAL = 6

@@ -118,9 +118,8 @@ def _join_rows(
     if later.empty:
         return frame, credits
     table.intake.merged["rows that add an author to an earlier row's paper"] += len(later)
-    return frame.drop(index=later.index), credits.rename(index=later.to_dict()).sort_index(
-        kind="stable"
-    )
+    credits = credits.rename(index=later.to_dict()).sort_index(kind="stable")
+    return frame.drop(index=later.index), credits
 
 
 def _years(table: Table) -> pd.Series:
