@@ -24,8 +24,8 @@ variants:
     split: {hold_out: newest, keep_order: false}
     methods:
       <<: *newest
-      # What a file without order gets, when no split says that the newest star is missing.
-      RepoRanker-missing: {model: RepoRanker, predict: missing}
+      # What a file without order gets, when no split says which kind of star was held out.
+      RepoRanker-either: &either {model: RepoRanker, predict: either}
   random:
     split: {hold_out: random}
     methods: &random
@@ -37,4 +37,4 @@ variants:
       PopN:
   random, no order:
     split: {hold_out: random, keep_order: false}
-    methods: *random
+    methods: {<<: *random, RepoRanker-either: *either}

@@ -6,6 +6,7 @@ import pytest
 from reprec import ConfigError, load
 from reprec.lrpncf import EASE, Interactions, ItemKNN, RepoRanker, Trending, evaluate, simulate
 from reprec.lrpncf.experiment.ranker_newcomers import Newcomers
+from reprec.lrpncf.ranker.lists import StarLists
 from reprec.lrpncf.ranker.reasons import star_effects
 from reprec.lrpncf.split import take_slice
 
@@ -28,7 +29,9 @@ def test_what_it_predicts_follows_the_data_and_the_hold_out(stars):
         return RepoRanker(**CHEAP, signals=[], **settings).fit(data).predicts
 
     assert predicts(stars) == predicts(stars.leave_one_out(newest=True).train) == "next"
-    assert predicts(stars.leave_one_out().train) == predicts(stars.without_order()) == "missing"
+    assert predicts(stars.leave_one_out().train) == "missing"
+    one_date = Interactions.build(stars.to_frame()[["user", "repo"]].assign(time=1e9))
+    assert predicts(stars.without_order()) == predicts(one_date) == "either"
     assert predicts(stars, predict="missing") == "missing"
     assert predicts(stars.leave_one_out().train, predict="next") == "next"
     assert predicts(stars.without_order(), predict="next") == "next"
@@ -88,6 +91,30 @@ def test_a_stated_language_draws_a_newcomers_list(model):
         return model.repo_languages_[rows][:, model.languages_.rows("Rust")].sum()
 
     assert in_rust(languages="rust") > in_rust()
+
+
+def test_each_stated_language_has_a_place_in_a_newcomers_list(model):
+    stated = model.languages_.rows(["JavaScript", "Rust"])
+    rows = model.repos_.rows(model.recommend_for(languages=["JavaScript", "Rust"])["repo"])
+    counts = model.repo_languages_[rows][:, stated].sum(axis=0)
+    assert counts.sum() == 10 and counts.min() >= 3
+
+
+def test_someone_with_no_known_star_gets_what_is_starred_lately(stars):
+    user, repo = stars.pairs["user"], stars.pairs["repo"]
+    model = RepoRanker(rounds=1).fit(stars.select(((user != 0) & (repo != 0)).to_numpy()))
+    lately = model.repos_.names[np.argsort(-model.signals_.lists.fresh, kind="stable")[:10]]
+    member = model.recommend(stars.users.names[0], why=True)
+    newcomer = model.recommend_for(stars.repos.names[0], why=True)
+    for found in member, newcomer:
+        assert found["repo"].tolist() == lately.tolist()
+        assert set(found["reason_kind"]) == {"evidence"}
+
+
+def test_tied_stars_are_not_dated_by_their_names(lists):
+    table = lists(**{f"u{n}": "abcdefgh" for n in range(400)}).to_frame()
+    fresh = StarLists.of(Interactions.build(table.assign(position=0)), True).fresh
+    assert fresh.max() < 1.3 * fresh.min()
 
 
 def test_a_reason_names_the_star_that_the_score_depends_on_most(stars):

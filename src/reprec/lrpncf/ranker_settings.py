@@ -16,10 +16,10 @@ _USEFUL: tuple[SignalName, ...] = (
 
 
 class RepoRankerSettings(Seeded):
-    predict: Literal["auto", "next", "missing"] = "auto"
-    """The next star, or one that is missing anywhere in a list.
+    predict: Literal["auto", "next", "missing", "either"] = "auto"
+    """The next star, one that is missing anywhere in a list, or a compromise between the two.
 
-    "auto" is the kind that a split held out. For other data it is "next" where there is order.
+    "auto" is the kind that a split held out. Otherwise it is "next", or "either" without order.
     """
     signals: tuple[SignalName, ...] = _USEFUL
     """What the network may use beside popularity and peers, where the data has it.

@@ -47,7 +47,7 @@ class FashionSignal:
 
 
 def next_star_weights(names: list[str]) -> Scores:
-    """A weight for each input of a network for data without order, given each one's signal."""
+    """A weight for each input of a network for missing stars, given each one's signal."""
     weights = np.zeros(len(names), np.float32)
     for signal in _NEXT_STAR.keys() & names:
         weights[np.array(names) == signal] = _NEXT_STAR[signal]

@@ -16,6 +16,7 @@ from reprec.storage import storable
 # In stars. Each view of a history fades at one of these rates; the first does not fade.
 _HALF_LIVES = np.array([np.inf, 8, 1.5])
 _FRESH_HALF_LIFE = 2
+_TELLING_SHARE = 0.2
 
 Columns = list[ArrayLike]
 
@@ -147,10 +148,22 @@ class Signal(Protocol):
 
 
 def newest_first(data: Interactions) -> Rows:
-    """The order that sorts each user's pairs by age. Those of unknown age come last."""
+    """The order that sorts each user's pairs by age. Those of unknown age come last.
+
+    Ties fall at random: in the pairs' own order, a name early in the alphabet would look new.
+    """
     if not data.ordered:
         return np.arange(len(data))
-    return np.lexsort((data.pairs["position"], data.pairs["user"]))
+    luck = np.random.default_rng(0).random(len(data))
+    return np.lexsort((luck, data.pairs["position"], data.pairs["user"]))
+
+
+def has_telling_order(data: Interactions) -> bool:
+    """Whether a fair share of stars are known to be older than another, unlike under one date."""
+    if not data.ordered:
+        return False
+    older = (data.pairs["position"] > 0).sum()
+    return bool(older >= _TELLING_SHARE * (len(data) - data.pairs["user"].nunique()))
 
 
 def sum_rows(matrix: sparse.csr_array, rows: Rows, weights: Scores) -> Scores:

@@ -8,7 +8,7 @@ from reprec.lrpncf.ranker.collaborative import IALSSignal
 from reprec.lrpncf.ranker.content import TagSignal
 from reprec.lrpncf.ranker.examples import draw_examples
 from reprec.lrpncf.ranker.fashion import next_star_weights
-from reprec.lrpncf.ranker.lists import Person
+from reprec.lrpncf.ranker.lists import Person, has_telling_order
 from reprec.lrpncf.ranker.network import Network
 from reprec.lrpncf.ranker.reasons import signal_effects, star_effects
 from reprec.lrpncf.ranker.signals import Signals
@@ -18,8 +18,9 @@ from reprec.ranking import top_n
 
 # A reason names a star that raises the odds by 5%, and a signal that raises them by a third.
 _NOTABLE_STAR, _NOTABLE_SIGNAL = 0.05, 0.3
-# Without order, this much fashion helps to find a next star, at no cost in finding a missing one.
-_LEAN = 0.4
+# Without order the network can only learn what is missing. These are the shares of that, and of the
+# fixed weights of fashion, for the other two aims.
+_BLENDS = {"either": (1, 0.4), "next": (0.5, 1)}
 _TAG_PHRASES = {
     "language": "in {1}, like {0} of yours",
     "owner": "from the owner of {0} of yours",
@@ -43,48 +44,41 @@ class RepoRanker(Recommender[RepoRankerSettings]):
     signals_: Signals
     network_: Network | None
     """None if the data was too small to hide any star. The peers' votes then rank alone."""
+    aim_: str = "missing"
+    """What it predicts, unless the signals were fitted to forecast."""
 
     @property
     def predicts(self) -> str:
-        """What the model was fitted to predict: the "next" star, or a "missing" one."""
-        by_fashion = self.network_ is not None and not self.network_.trained
-        return "next" if self.signals_.lists.forecast or by_fashion else "missing"
+        """What the model was fitted to predict: the "next" star, a "missing" one, or "either"."""
+        return "next" if self.signals_.lists.forecast else self.aim_
 
     def _fit(self, data: Interactions) -> None:
-        settings = self.settings
-        natural = data.held_out != "random" if data.held_out else data.ordered
-        wants_next = natural if settings.predict == "auto" else settings.predict == "next"
-        forecast = wants_next and data.ordered
-        # Without order no next star can be hidden, so there is none to learn from.
-        examples = list(draw_examples(data, forecast, settings)) if forecast == wants_next else []
+        settings, data = self.settings, data if has_telling_order(data) else data.without_order()
+        self.aim_ = _natural_aim(data) if settings.predict == "auto" else settings.predict
+        forecast = self.aim_ == "next" and data.ordered
+        examples = list(draw_examples(data, forecast, settings))
         self.network_ = Network.fit(examples, settings) if examples else None
         self.signals_ = Signals.fit(data, settings.signals, forecast, settings.seed)
-        if not data.ordered:
-            fashion = next_star_weights(self.signals_.input_names())
-            if wants_next:
-                self.network_ = Network.blank(len(fashion)).plus(fashion)
-            elif self.network_ is not None:
-                self.network_ = self.network_.plus(_LEAN * fashion)
+        if self.network_ is not None and not forecast and self.aim_ != "missing":
+            learned, fashion = _BLENDS[self.aim_]
+            weights = fashion * next_star_weights(self.signals_.input_names())
+            self.network_ = self.network_.blended(learned, weights)
 
     def score_rows(self, users: Rows) -> Scores:
         return self._score_people([self.signals_.lists.member(user) for user in users])
 
     def score_histories(self, histories: sparse.csr_array) -> Scores:
         """Scores for rows of stars. A larger entry is a newer star."""
-        lists = self.signals_.lists
         rows = [histories[[row]] for row in range(histories.shape[0])]
         stars = [row.indices[np.argsort(-row.data, kind="stable")] for row in rows]
-        return self._score_people([lists.newcomer(repos) for repos in stars])
+        return self._score_people([self._newcomer(repos) for repos in stars])
 
     def score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
         """One newcomer's scores. A stated language is lifted until it vies for the top places."""
-        lists = self.signals_.lists
-        written = self.repo_languages_[:, languages].T.toarray() > 0
-        if not len(repos):
-            votes = np.log(lists.fresh)
-            return votes + (np.ptp(votes) + 1) * written.any(axis=0)
-        scores = self._score(lists.newcomer(repos))
+        person, written = self._newcomer(repos), self.repo_languages_[:, languages].T.toarray() > 0
+        scores = self._score(person)
         lifts = np.array([_third_best(scores) - _third_best(scores[row]) for row in written])
+        lifts += 0 if len(person.repos) else np.ptp(scores) + 1  # nothing else is known of them
         return scores + (written * lifts[:, None]).max(axis=0, initial=0)
 
     def similarities(self, repo: int) -> Scores:
@@ -98,9 +92,9 @@ class RepoRanker(Recommender[RepoRankerSettings]):
     def reasons_for(self, user: int, history: Rows, repos: Rows) -> list[Reason]:
         """The stars and signals without which each score falls most; else supporting evidence."""
         reasons, lists = self.reasons(history, repos), self.signals_.lists
-        if self.network_ is None or not len(history):
+        person = lists.member(user) if user >= 0 else self._newcomer(history)
+        if self.network_ is None or not len(person.repos):
             return reasons
-        person = lists.member(user) if user >= 0 else lists.newcomer(history)
         poll, repos = self.signals_.poll(person), repos.astype(np.int32)
         shortlist = poll.shortlist(self.settings.shortlist, person.repos)
         if not len(shortlist):
@@ -134,6 +128,10 @@ class RepoRanker(Recommender[RepoRankerSettings]):
                 phrases |= {name: phrase.format(sharing, " or ".join(languages))} if sharing else {}
         return phrases
 
+    def _newcomer(self, repos: Rows) -> Person:
+        """A repository that nobody in the training data has says nothing of them."""
+        return self.signals_.lists.newcomer(repos[self.popularity[repos] > 0])
+
     def _score_people(self, people: list[Person]) -> Scores:
         scores = np.empty((len(people), len(self.repos_)), np.float32)
         for row, person in enumerate(people):
@@ -144,11 +142,18 @@ class RepoRanker(Recommender[RepoRankerSettings]):
         poll = self.signals_.poll(person)
         scores = np.log(poll.votes)
         shortlist = poll.shortlist(self.settings.shortlist, person.repos)
-        if self.network_ is not None and len(shortlist):
+        # The network has never met someone without a star.
+        if self.network_ is not None and len(shortlist) and len(person.repos):
             ranked = self.network_(poll.inputs(shortlist)[0])
             scores += ranked.min() - 1 - scores.max()  # the rest keep their order, below
             scores[shortlist] = ranked
         return scores
+
+
+def _natural_aim(data: Interactions) -> str:
+    if data.held_out == "random":
+        return "missing"
+    return "next" if data.ordered or data.held_out else "either"
 
 
 def _third_best(scores: Scores) -> float:

@@ -1,7 +1,7 @@
 """The learned combination of the signals. It scores in numpy, so a saved model needs no torch."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -24,18 +24,10 @@ class Network:
     hidden: Scores
     bias: Scores
     output: Scores
-    trained: bool = True
 
-    @classmethod
-    def blank(cls, inputs: int) -> Self:
-        """One that has learned nothing, and leaves the vote as it is."""
-        shapes = inputs, (0, inputs), 0, 0
-        direct, hidden, bias, output = (np.zeros(shape, np.float32) for shape in shapes)
-        return cls(direct, hidden, bias, output, trained=False)
-
-    def plus(self, weights: Scores) -> Self:
-        """The same network, with `weights`·x added to each score."""
-        return replace(self, direct=self.direct + weights)
+    def blended(self, share: float, weights: Scores) -> Self:
+        """A network that adds `share` of what this one adds to the vote, and `weights`·x."""
+        return replace(self, direct=share * self.direct + weights, output=share * self.output)
 
     def __call__(self, inputs: Scores) -> Scores:
         """A score for each column of `inputs`."""
@@ -79,5 +71,4 @@ class Network:
                     schedule.step()
             trust, scaled = len(inputs) / (len(inputs) + _HALF_TRUST), hidden.weight / spread
             parts = trust * direct / spread, scaled, hidden.bias - scaled @ centre, trust * output
-            arrays: list[Any] = [part.detach().numpy() for part in parts]
-            return cls(*arrays)
+            return cls(*(part.detach().numpy() for part in parts))
