@@ -92,6 +92,12 @@ def test_newcomers(ask, tmp_path):
         assert ask("recommend c --like 7 NA").equals(ask("recommend c --like-file", file))
 
 
+def test_an_exclusion_file_is_counted_and_may_be_an_earlier_list(ask, reprec, tmp_path):
+    (tmp_path / "seen.csv").write_text(reprec("recommend r --for 007 --format csv")[1])
+    _, out, errors = reprec("recommend r --for 007 --exclude-file seen.csv --format json")
+    assert json.loads(out) == [] and "knows 10 of the 10 ids" in errors
+
+
 def test_a_name_may_be_typed_with_the_surname_first(reprec, tmp_path):
     (tmp_path / "p.csv").write_text("year,title,authors\n2020,A,Ada Lo|Bo\n2020,B,Bo|Cy Li|Di Wu\n")
     reprec("fit collaborators p.csv --model RWR --out c")

@@ -5,10 +5,12 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Cells = TypeVar("Cells", "pd.DataFrame", "pd.Series")
 
 _FORMULA = re.compile(r"^(?='*(?:[\t\r]|\s*[=+\-@]))")
 _ESCAPE = re.compile(r"^'(?='*(?:[\t\r]|\s*[=+\-@]))")
@@ -31,6 +33,6 @@ def csv_text(frame: "pd.DataFrame") -> str:
     return frame.replace(_FORMULA, "'", regex=True).to_csv(index=False, lineterminator="\r\n")
 
 
-def unescaped(frame: "pd.DataFrame") -> "pd.DataFrame":
+def unescaped(cells: Cells) -> Cells:
     """Remove the apostrophes that `csv_text` added."""
-    return frame.replace(_ESCAPE, "", regex=True)
+    return cells.replace(_ESCAPE, "", regex=True)

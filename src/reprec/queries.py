@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from reprec.errors import ConfigError, DataError, did_you_mean
+from reprec.files import unescaped
 from reprec.model import load
 from reprec.progress import progress
 from reprec.sources import read_lines, suffix_of
@@ -32,7 +33,7 @@ class Query:
             kind = "repositories" if self.of_repos else "collaborators"
             option = name.replace("_", "-")
             raise ConfigError(f"--{option} does not apply: {path} recommends {kind}.")
-        excluded = [*(exclude or ()), *(self._listed(exclude_file)[0] if exclude_file else ())]
+        excluded = [*(exclude or ()), *(self._known(exclude_file)[0] if exclude_file else ())]
         for name in self._ids(exclude):
             if name not in self.items:
                 note(f"Nothing to exclude: {name!r} is unknown.{did_you_mean(name, self.items)}")
@@ -56,10 +57,7 @@ class Query:
 
     def for_newcomer(self, like: list[str] | None, like_file: Path | None) -> pd.DataFrame:
         """A list for someone outside the data, from their stars or their co-authors."""
-        listed, written = self._listed(like_file) if like_file else ([], [])
-        known = [name for name in self._ids(listed) if name in self.items]
-        if like_file:
-            note(f"The model knows {len(known):,} of the {len(listed):,} ids in {like_file}.")
+        known, written = self._known(like_file) if like_file else ([], [])
         ids, options = self._ids(like) + known, {"n": self.n} | self.filters | self._options("why")
         if self.of_repos:
             languages = self.given.get("like_language", ())
@@ -88,6 +86,15 @@ class Query:
 
     def _options(self, *names: str) -> dict[str, Any]:
         return {name: self.given[name] for name in names if name in self.given}
+
+    def _known(self, path: Path) -> tuple[list[str], list[str]]:
+        """As `_listed`, less the ids that the model lacks. The file may be our own CSV output."""
+        listed, written = self._listed(path)
+        plain = unescaped(pd.Series(listed, dtype="str"))
+        ids = self._ids([x if x in self.items else y for x, y in zip(listed, plain, strict=True)])
+        known = [name for name in ids if name in self.items]
+        note(f"The model knows {len(known):,} of the {len(listed):,} ids in {path}.")
+        return known, written
 
     def _listed(self, path: Path) -> tuple[list[str], list[str]]:
         """The ids that a file names, and the languages or the titles that go with them."""
