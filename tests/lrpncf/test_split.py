@@ -54,6 +54,16 @@ def test_impossible_splits_say_why(stars, lists):
         stars.cut_at("soon")
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_cut_is_read_as_a_files_dates_are(stars):
+    moment = pd.Timestamp("2017-09-01", tz="UTC")
+    seconds, tested = moment.timestamp(), len(stars.cut_at("2017-09-01").test)
+    for cut in moment, moment.date(), 20170901, "1 Sep 2017", seconds, int(1000 * seconds):
+        assert len(stars.cut_at(cut).test) == tested
+    with pytest.raises(ConfigError, match="could be two"):
+        stars.cut_at("01/09/2017")
+
+
 def test_a_slice_takes_repositories_then_users_with_ties_by_name(lists):
     data = take_slice(lists(u="abz", v="ac", w="bxy", x="abc"), repos=2, users=3)
     assert pairs(data) == [("u", "a"), ("u", "b"), ("v", "a"), ("x", "a"), ("x", "b")]

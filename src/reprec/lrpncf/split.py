@@ -1,15 +1,18 @@
 """Training, validation and test pairs (§4.2), and the slices that match the paper's data."""
 
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from reprec.cells import seconds
 from reprec.errors import ConfigError, DataError
 from reprec.lrpncf.data import Interactions
 from reprec.storage import storable
+from reprec.tables import Table
 
 
 @storable
@@ -55,11 +58,7 @@ def cut_at(data: Interactions, time: Any, seed: int = 0) -> Split:
     """Test on all pairs from `time` on; each user's newest pair before it is for validation."""
     if "time" not in data.pairs or data.pairs["time"].isna().any():
         raise DataError("A time cut needs a time on every row. Hold out the newest star instead.")
-    try:
-        cut = pd.Timestamp(time, **({"unit": "s"} if np.isreal(time) else {})).timestamp()
-    except (ValueError, TypeError):
-        raise ConfigError(f"The cut {time!r} is not a date. Write it like 2017-06-30.") from None
-    later = (data.pairs["time"] >= cut).to_numpy()
+    later = (data.pairs["time"] >= _moment(time, data.pairs["time"])).to_numpy()
     past = data.select(~later)
     enough = (np.diff(past.matrix.indptr) >= 2)[past.pairs["user"]]
     validation = enough & (turns(past, seed, newest=True) == 0)
@@ -68,6 +67,18 @@ def cut_at(data: Interactions, time: Any, seed: int = 0) -> Split:
     if not np.isin(split.test.pairs["user"], split.validation.pairs["user"]).any():
         raise DataError(f"No user has two repositories before {time} and one after. Move the cut.")
     return split
+
+
+def _moment(time: Any, times: pd.Series) -> float:
+    """A number among `times` as it is, and anything else as it would be read from a file."""
+    if isinstance(time, Real) and times.min() <= time <= times.max():
+        return float(time)
+    try:
+        return float(seconds(Table("", frame=pd.DataFrame({"cut": [str(time)]})), "cut").iloc[0])
+    except DataError:
+        raise ConfigError(
+            f"The cut {time!r} is not a date, or could be two. Write it like 2017-06-30."
+        ) from None
 
 
 def turns(data: Interactions, seed: int, newest: bool) -> NDArray[np.int64]:
