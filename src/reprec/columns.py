@@ -28,6 +28,8 @@ class Schema:
     """The user's own header for a column. An empty one leaves the column unread."""
     lists: tuple[str, ...] = ()
     """Columns whose cells are lists, which must not run on into an `author 2`."""
+    dispensable: tuple[str, ...] = ()
+    """Required columns that the user may say a table does not have."""
 
     def choosing(self, columns: Mapping[str, str] | None) -> Self:
         """This schema with the user's `columns`: our name to their header."""
@@ -53,7 +55,8 @@ class Schema:
     def lacks(self, places: Mapping[str, int]) -> list[str]:
         """The columns that are required or were chosen, and are not in `places`."""
         chosen = [name for name, header in self.chosen.items() if header]
-        return [name for name in (*self.required, *chosen) if name not in places]
+        waived = [name for name in self.dispensable if self.chosen.get(name) == ""]
+        return [name for name in (*self.required, *chosen) if name not in (*places, *waived)]
 
     def locate(self, header: Sequence[object], source: str) -> dict[str, int]:
         """As `match`, but a missing or repeated column is an error about `source`."""
@@ -87,6 +90,7 @@ class Schema:
                 f"{source} has no {_WORDS.get(name, name)} column {found}. Rename one to "
                 f'"{name}", or pass --column {name}={unused[0] if len(unused) == 1 else "NAME"}.'
             )
+            message += f' To do without, pass --column {name}="".' * (name in self.dispensable)
         if not places:
             message += " A table needs a header row, and any other format its usual suffix."
         error = MissingColumnError(message)

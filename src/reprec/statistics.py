@@ -74,6 +74,15 @@ def interval_of_least(draws: pd.DataFrame, comparisons: int = 1) -> tuple[float,
     return least, low, float((observed + shortfall.quantile(1 - 0.025 / comparisons) * error).min())
 
 
+def latest(moments: pd.Series) -> float:
+    """The present, as the data sees it. The last few are passed over, as they may be mistyped.
+
+    >>> latest(pd.Series([2011] * 20 + [2012] * 20 + [2102]))
+    2012.0
+    """
+    return float(moments.nlargest(1 + min(len(moments) // 30, 20)).iloc[-1])
+
+
 def summarise(values: pd.DataFrame, size: int | None = None) -> pd.DataFrame:
     """`mean`, `low` and `high` of each column of `values`, beside the column's own labels."""
     draws = bootstrap(values, size=size)

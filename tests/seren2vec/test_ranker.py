@@ -45,6 +45,28 @@ def test_titles_of_unknown_words_are_refused_unless_coauthors_help(two_fields):
     pd.testing.assert_frame_equal(with_both, two_fields.recommend_for(coauthors=["a"]))
 
 
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["数据挖掘方法", "流数据挖掘", "头发渲染", "皮肤渲染"],
+        ["हिंदी भाषा", "भाषा विज्ञान", "मशीन लर्निंग", "डीप लर्निंग"],
+    ],
+)
+def test_titles_in_other_scripts_give_topics(as_corpus, titles):
+    model = CollaboratorRanker().fit(as_corpus(["a|b", "b|c", "x|y", "y|z"], title=titles))
+    for title, field in (titles[0], "abc"), (titles[3], "xyz"):
+        assert set(model.recommend_for(titles=title, n=3)["author"]) == set(field)
+
+
+def test_a_mistyped_year_is_noted_and_does_not_take_over_the_lists(simulated_split, people):
+    papers = simulated_split.train.to_frame()
+    papers.loc[0, "year"] = 9012
+    corpus, listed = Corpus.from_frame(papers), papers["authors"][0]
+    assert corpus.intake.noted["papers dated before 1500, or after next year"] == 1
+    lists = CollaboratorRanker().fit(corpus).recommend(people, 1)
+    assert lists["author"].isin(listed).mean() < 0.1
+
+
 def test_similar_authors_need_no_path(two_fields):
     similar = two_fields.similar("miner", 10, exclude="c")
     assert set(similar["author"]) == {"a", "b"}

@@ -1,6 +1,8 @@
 """LDA (Blei et al. 2003) on what each author wrote, by collapsed Gibbs sampling."""
 
+import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,9 @@ from reprec.progress import progress
 from reprec.seren2vec.corpus import Corpus
 from reprec.storage import storable
 
-WORD = r"\b[^\W\d]\w+"
+# Vowel signs belong to a word, though \w lacks them: Hebrew, Arabic, and the scripts of India.
+_WORD = re.compile(r"\b[^\W\d][\w\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3]+")
+_UNSPACED = re.compile("[\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff]+")  # Thai, kana and Han
 _TOP_WORDS = 10
 _MAX_WORDS = 100_000
 
@@ -27,12 +31,28 @@ class Topics:
     """The likeliest words of each topic."""
 
 
+def words_in(text: str) -> list[str]:
+    """Words of two letters or more. In a script without spaces, every two neighbours are one.
+
+    >>> words_in("a graph 数据挖掘")
+    ['graph', '数据', '据挖', '挖掘']
+    """
+    if text.isascii():
+        return _WORD.findall(text)
+    pairs = [a + b for run in _UNSPACED.findall(text) for a, b in pairwise(run)]
+    return _WORD.findall(_UNSPACED.sub(" ", text)) + pairs
+
+
 def word_counts(corpus: Corpus) -> tuple[sparse.csr_array, NDArray[np.object_]]:
     """Papers × words in titles and abstracts, less stop words and words of a single paper."""
     from sklearn.feature_extraction.text import CountVectorizer
 
     counter = CountVectorizer(
-        stop_words="english", min_df=2, max_features=_MAX_WORDS, token_pattern=WORD
+        stop_words="english",
+        min_df=2,
+        max_features=_MAX_WORDS,
+        tokenizer=words_in,
+        token_pattern=None,
     )
     try:
         counts = counter.fit_transform(corpus.papers["title"] + " " + corpus.papers["abstract"])

@@ -26,6 +26,12 @@ def test_trending_halves_by_position_or_by_days(lists):
     assert everything(model)[0].tolist() == [0.25, 1]
 
 
+def test_one_mistyped_date_does_not_make_every_other_star_old():
+    table = pd.DataFrame({"user": range(60), "repo": ["a", "b", "b"] * 20, "time": 1.5e9})
+    table.loc[0, "time"] = 4.5e9
+    assert everything(Trending().fit(Interactions.from_frame(table)))[0].tolist() == [20, 40]
+
+
 def test_itemknn_keeps_the_largest_cosines(stars):
     x = stars.matrix.toarray()
     shared, norms = x.T @ x, np.sqrt(x.sum(axis=0))

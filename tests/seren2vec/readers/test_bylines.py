@@ -21,6 +21,7 @@ def bylines(authors, **columns):
         (["Ada Lo; Bo Li; ...", "Cy Wu; …"], [["Ada Lo", "Bo Li"], ["Cy Wu"]]),
         (["Lo, A., Li, B., ... Wu, C."], [["A. Lo", "B. Li", "C. Wu"]]),
         (["Smith J, Lee K.", "Lee K, Smith J."], [["Smith J", "Lee K"], ["Lee K", "Smith J"]]),
+        (["A;B", "张三\uff1b李四、王五\uff0c赵六"], [["A", "B"], ["张三", "李四", "王五", "赵六"]]),
         (["[101, 102]"], [["101", "102"]]),
     ],
 )
@@ -39,6 +40,13 @@ def test_a_row_for_each_author():
     assert bylines(list("wxyz"), title=titles) == [["w", "y"], ["x", "z"]]
     assert bylines(["w", "x|z", "y"], title=titles[:3], key=[1, 2, 1]) == [["w", "y"], ["x", "z"]]
     assert bylines(["w", "x|z", "y"], title=titles[:3]) == [["w"], ["y"], ["x", "z"]]
+
+
+def test_a_table_without_titles_is_read_once_the_user_says_so():
+    table = pd.DataFrame({"year": [2010], "authors": "a|b"})
+    with pytest.raises(DataError, match='To do without, pass --column title=""'):
+        Corpus.from_frame(table)
+    assert list(Corpus.from_frame(table, columns={"title": ""}).authors) == ["a", "b"]
 
 
 def test_a_column_for_each_author_is_refused():

@@ -8,6 +8,7 @@ from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.recommender import Reason, Recommender, Rows, Scores
 from reprec.lrpncf.settings import PopNSettings, TrendingSettings
 from reprec.model import S
+from reprec.statistics import latest
 
 
 class _Counted(Recommender[S]):
@@ -51,7 +52,8 @@ class Trending(_Counted[TrendingSettings]):
     def _fit(self, data: Interactions) -> None:
         pairs, ages = data.pairs, np.zeros(len(data))
         if "time" in pairs and pairs["time"].notna().all():
-            ages = (pairs["time"].max() - pairs["time"]) / 86_400 / self.settings.half_life_days
+            days = (latest(pairs["time"]) - pairs["time"]).clip(lower=0) / 86_400
+            ages = days / self.settings.half_life_days
         elif data.ordered:
             ages = pairs["position"].fillna(pairs["position"].median()) / self.settings.half_life
         self.counts_ = np.bincount(pairs["repo"], 0.5**ages, len(data.repos)).astype(np.float32)

@@ -1,6 +1,5 @@
 """What is known of each author, and of the people that recommendations are made for."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +14,8 @@ from reprec.seren2vec.areas import papers_by_area
 from reprec.seren2vec.corpus import Corpus
 from reprec.seren2vec.graph import Graph
 from reprec.seren2vec.ranker.pairs import compact, entries, largest, normalised, scaled
-from reprec.seren2vec.topics import WORD, word_counts
+from reprec.seren2vec.topics import word_counts, words_in
+from reprec.statistics import latest
 from reprec.storage import storable
 
 _WORDS_KEPT = 48
@@ -76,7 +76,8 @@ class Profiles:
     def of(cls, corpus: Corpus, max_authors: int, half_life: float) -> "Profiles":
         """The authors as they stand in the last year of `corpus`."""
         wrote, sizes = compact(corpus.wrote), np.diff(corpus.bylines.indptr)
-        age = np.minimum((corpus.years[1] - corpus.papers["year"].to_numpy()) / half_life, _OLDEST)
+        years = corpus.papers["year"]
+        age = np.clip((latest(years) - years.to_numpy()) / half_life, 0, _OLDEST)
         fresh = 0.5**age * corpus.papers["weight"].to_numpy()
         papers = compact(Graph.of(corpus, max_authors).ties)
         small = wrote[:, sizes <= max_authors]
@@ -160,7 +161,7 @@ class Profiles:
         """One row like those of `own_words`; a word that the corpus lacks is passed over."""
         used = np.zeros((1, len(self.vocabulary)), np.float32)
         for title in titles:
-            found = np.unique(self.vocabulary.find(re.findall(WORD, title.lower())))
+            found = np.unique(self.vocabulary.find(words_in(title.lower())))
             rarity = self.rarity[found[found >= 0]]
             used[0, found[found >= 0]] += rarity / np.linalg.norm(rarity)
         return normalised(largest(sparse.csr_array(used), _WORDS_KEPT), 2)

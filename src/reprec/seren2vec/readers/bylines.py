@@ -21,6 +21,7 @@ _AND = re.compile(r",?\s(?:and|AND|&)\s|\n")
 _PROSE = r" and | & |\w \S+, \S+ \w"
 _BARE_INITIALS = r"\S [A-Z]{1,3}[,;]"
 _ENTITY = re.compile(r"&#?\w+;")
+_WIDE_SEPARATORS = "[\uff1b\uff0c\u3001]"  # as typed in Chinese and Japanese
 _SCOPUS_ID = r" \((\d+)\)\s*$"
 
 
@@ -59,6 +60,7 @@ def _entries(lists: pd.Series) -> pd.Series:
 def _split_names(table: Table) -> pd.Series:
     found = _as_text(table, "authors")
     texts = found[~found.str.startswith(_MARK) & (found != "")]
+    texts = texts.str.replace(_WIDE_SEPARATORS, ";", regex=True)
     coded = texts.str.contains(_ENTITY.pattern)  # the ; of &uuml; parts nothing
     texts[coded] = [_ENTITY.sub(lambda x: html.unescape(x[0]), text) for text in texts[coded]]
     if texts.str.contains(_BARE_INITIALS).any() and not texts.str.contains(r"\.[,;| ]").any():

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Mapping
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,7 @@ PAPERS = Schema(
     },
     required=("year", "authors", "title"),
     lists=("authors",),
+    dispensable=("title",),
 )
 _YEAR = r"(?:^|\D)((?:1[5-9]|20)\d\d)(?:\D|$|[01]\d[0-3]\d$)"
 _UNDATED = r"n\.? ?d\.?|no date|undated|in press|forthcoming|to appear|submitted|accepted|preprint"
@@ -91,6 +93,8 @@ def _clean(table: Table, years: Years) -> tuple[pd.DataFrame, pd.DataFrame]:
     if years:
         table.drop(~table.frame["year"].between(*years), outside(years))
     frame = table.frame[["year"]].astype(int)
+    odd = ~frame["year"].between(1500, date.today().year + 1)
+    table.intake.noted["papers dated before 1500, or after next year"] += int(odd.sum())
     for name in TEXT_COLUMNS:
         read = cells.known if name in ("venue", "area") else cells.text
         frame[name] = read(table.frame[name]) if name in table.frame else ""
