@@ -1,7 +1,7 @@
 """Files that earlier releases stored must open for good. Add to `stored/`; never regenerate it.
 
-Each archive holds every model, fitted on a few simulated rows, with the lists it then gave, and a
-run folder of each experiment.
+An archive holds models, fitted on a few simulated rows, with the lists they then gave. The first of
+each format has every model, and a run folder of each experiment.
 """
 
 import json
@@ -19,16 +19,17 @@ from reprec.report import build_report
 from reprec.seren2vec.settings import MODELS as AUTHOR_MODELS
 
 STORED = Path(__file__).parent / "stored"
+ARCHIVES = sorted(path.name for path in STORED.glob("*.zip"))
+WITH_RUNS = [name for name in ARCHIVES if name.count("-") == 1]
 
 
-@pytest.fixture(scope="module", params=sorted(STORED.glob("*.zip")), ids=lambda path: path.stem)
-def folder(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stored")
-    with zipfile.ZipFile(request.param) as archive:
-        archive.extractall(folder)
-    return folder
+@pytest.fixture
+def folder(archive, tmp_path):
+    shutil.unpack_archive(STORED / archive, tmp_path)
+    return tmp_path
 
 
+@pytest.mark.parametrize("archive", ARCHIVES)
 def test_every_model_gives_the_lists_it_gave(folder):
     for name, stored in json.loads((folder / "lists.json").read_text()).items():
         lists = reprec.load(folder / f"{name}.reprec").recommend(stored["for"], 3, why=True)
@@ -37,6 +38,7 @@ def test_every_model_gives_the_lists_it_gave(folder):
         assert lists["reason"].str.len().all()
 
 
+@pytest.mark.parametrize("archive", WITH_RUNS)
 @pytest.mark.parametrize("run", ["github", "dblp"])
 def test_a_run_folder_gives_its_report(folder, run):
     page = build_report(folder / run).read_text()
@@ -48,8 +50,9 @@ def test_the_current_format_is_stored_for_every_model():
         assert {f"{name}.reprec" for name in REPO_MODELS | AUTHOR_MODELS} <= set(archive.namelist())
 
 
-def test_a_run_folder_of_no_known_paper_is_refused(folder, tmp_path):
-    manifest = shutil.copytree(folder / "dblp", tmp_path / "run") / "manifest.json"
+@pytest.mark.parametrize("archive", WITH_RUNS[:1])
+def test_a_run_folder_of_no_known_paper_is_refused(folder):
+    manifest = folder / "dblp" / "manifest.json"
     manifest.write_bytes(manifest.read_bytes().replace(b'"seren2vec"', b'"other"'))
     with pytest.raises(reprec.DataError, match="paper is not lrpncf or seren2vec"):
         build_report(manifest.parent)
