@@ -37,7 +37,8 @@ class Walks:
         self._steps = graph.steps(weights)
         self._table = _alias_table(graph.ties.indptr, graph.target, self._steps)
         if self._bias != (1, 1):
-            self._back = self._steps[graph.reverse].astype(np.float32)
+            reverse = graph.reverse.astype(np.uint32)
+            self._back = self._steps[reverse].astype(np.float32), reverse
 
     @property
     def tokens(self) -> int:
@@ -62,7 +63,7 @@ class Walks:
         if self._bias == (1, 1):
             _first_order(*shared)
         else:
-            _second_order(*shared, self.graph.target, self._back, *self._bias)
+            _second_order(*shared, self.graph.target, *self._back, *self._bias)
         return walks
 
     def __iter__(self) -> Iterator[NDArray[np.int32]]:
@@ -132,6 +133,7 @@ def _second_order(
     table: np.ndarray,
     target: np.ndarray,
     back: np.ndarray,
+    reverse: np.ndarray,
     p: float,
     q: float,
 ) -> None:
@@ -147,53 +149,49 @@ def _second_order(
     for group in range(0, count if length > 1 else 0, _ABREAST):
         rows = walks[group : group + _ABREAST]
         lanes = len(rows)
-        place = np.ones(lanes, np.int64)
-        came_by, edge = np.zeros(lanes, np.int64), np.zeros(lanes, np.int64)
-        proposal, height = np.zeros(lanes, np.int64), np.zeros(lanes)
-        accepted, unsure = np.zeros(lanes, np.bool_), np.zeros(lanes + 1, np.int64)
-        active = np.arange(lanes)
+        # Unsigned, like every index here, which spares numba's test for negative ones.
+        here, previous, proposal, came_by, edge, place = np.ones((6, lanes), np.uint32)
+        accepted, unsure = np.zeros(lanes, np.bool_), np.zeros(lanes + 1, np.uint32)
+        active = np.arange(lanes).astype(np.uint32)
         for row in range(lanes):
-            bits = random_bits(seed, (first + group + row) << 28)
-            rows[row, 1], came_by[row] = _step(indptr, table, rows[row, 0], bits)
+            bits, previous[row] = random_bits(seed, (first + group + row) << 28), rows[row, 0]
+            here[row], came_by[row] = _step(indptr, table, previous[row], bits)
+            rows[row, 1] = here[row]
         walking, draw = lanes if length > 2 else 0, 0
         while walking:
             draw += 2
             doubts = 0
             for row in active[:walking]:
-                counter = ((first + group + row) << 28) + draw
-                here, previous = rows[row, place[row]], rows[row, place[row] - 1]
-                node, edge[row] = _step(indptr, table, here, random_bits(seed, counter))
-                height[row] = unit(random_bits(seed, counter + 1)) * (
-                    ceiling + excess * back[came_by[row]]
-                )
-                returns = height[row] >= ceiling
-                proposal[row] = previous if returns else node
-                is_back = proposal[row] == previous
-                accepted[row] = returns | (height[row] < (1 / p if is_back else floor))
-                edge[row] = -1 if returns else edge[row]
-                unsure[doubts] = row
+                counter, came = ((first + group + row) << 28) + draw, came_by[row]
+                node, onward = _step(indptr, table, here[row], random_bits(seed, counter))
+                height = unit(random_bits(seed, counter + 1)) * (ceiling + excess * back[came])
+                returns, before, undone = height >= ceiling, previous[row], reverse[came]
+                proposal[row] = before if returns else node
+                edge[row] = undone if returns else onward
+                is_back = returns | (node == before)
+                accepted[row] = returns | (height < (1 / p if is_back else floor))
+                unsure[np.uint32(doubts)] = row
                 doubts += not (accepted[row] | is_back)
             for row in unsure[:doubts]:
-                near = _find(indptr, target, rows[row, place[row] - 1], proposal[row]) >= 0
-                accepted[row] = near == (q > 1)
+                accepted[row] = _are_tied(indptr, target, previous[row], proposal[row]) == (q > 1)
             kept = 0
             for row in active[:walking]:
-                if edge[row] < 0:
-                    edge[row] = _find(indptr, target, rows[row, place[row]], proposal[row])
-                rows[row, place[row] + 1] = proposal[row]
-                came_by[row] = edge[row] if accepted[row] else came_by[row]
-                place[row] += accepted[row]
-                active[kept] = row
+                moves = np.uint32(accepted[row])  # as a factor, for a branch would be mispredicted
+                rows[row, np.uint32(place[row] + 1)] = proposal[row]
+                previous[row] += moves * (here[row] - previous[row])
+                here[row] += moves * (proposal[row] - here[row])
+                came_by[row] += moves * (edge[row] - came_by[row])
+                place[row] += moves
+                active[np.uint32(kept)] = row
                 kept += place[row] < length - 1
             walking = kept
 
 
 @inline
-def _find(indptr: np.ndarray, target: np.ndarray, node: int, other: int) -> np.int64:
-    """The edge from `node` to `other`, or -1."""
-    low, size = np.int64(indptr[node]), np.int64(indptr[node + 1] - indptr[node])
+def _are_tied(indptr: np.ndarray, target: np.ndarray, node: int, other: int) -> bool:
+    low, size = np.int64(indptr[node]), np.int64(indptr[np.uint32(node + 1)] - indptr[node])
     while size > 1:
         half = size >> 1
         low += half * (target[np.uint64(low + half)] <= other)
         size -= half
-    return np.int64(low if target[low] == other else -1)
+    return target[np.uint64(low)] == other
