@@ -42,7 +42,10 @@ class IdEmbedding(nn.Module):
 
 
 class _Lookup(torch.autograd.Function):
-    """Rows of a table, whose gradient is added in place. A new one for each step is slow."""
+    """Rows of a table, whose gradient is added in place. A new one for each step is slow.
+
+    Unlike the gradient of `table[rows]`, `index_add_` sums repeatably.
+    """
 
     @staticmethod
     def forward(context: Any, table: Tensor, rows: Tensor) -> Tensor:

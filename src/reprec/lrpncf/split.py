@@ -81,15 +81,19 @@ def _moment(time: Any, times: pd.Series) -> float:
         ) from None
 
 
-def turns(data: Interactions, seed: int, newest: bool) -> NDArray[np.int64]:
-    """Each pair's turn to be held out among its user's, from 0; ties fall at random."""
+def in_turn(data: Interactions, seed: int, newest: bool) -> NDArray[np.int64]:
+    """The order that puts each user's pairs newest first, or shuffles them; ties fall at random."""
     if newest and not data.ordered:
         raise DataError("Holding out the newest needs a `time` or `position` column.")
     user = data.pairs["user"].to_numpy()
     luck = np.random.default_rng(seed).random(len(data))
-    order = np.lexsort((luck, data.pairs["position"], user) if newest else (luck, user))
-    turn = np.empty(len(data), np.int64)
-    turn[order] = np.arange(len(data)) - data.matrix.indptr[user]
+    return np.lexsort((luck, data.pairs["position"], user) if newest else (luck, user))
+
+
+def turns(data: Interactions, seed: int, newest: bool) -> NDArray[np.int64]:
+    """Each pair's turn to be held out among its user's, from 0."""
+    turn, starts = np.empty(len(data), np.int64), data.matrix.indptr[data.pairs["user"]]
+    turn[in_turn(data, seed, newest)] = np.arange(len(data)) - starts
     return turn
 
 

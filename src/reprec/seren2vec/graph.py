@@ -80,6 +80,7 @@ class Graph:
         """On edges: where (j, i) stands."""
         return np.argsort(self.target, kind="stable")
 
+    @cached_property
     def by_team(self) -> NDArray[np.int64]:
         """The nodes, in an order that puts each near its closest co-author.
 

@@ -9,6 +9,8 @@ from reprec.seren2vec.graph import Graph
 from reprec.seren2vec.restart import relaxation_for
 
 TOLERANCE = 0.01
+# Finer than for RS: what neighbours give themselves is subtracted, and its error is not.
+NEIGHBOUR_TOLERANCE = 0.003
 LARGE_TOLERANCE = 0.1  # a bound; the error that is reached is about a quarter of it
 _SOURCES_A_CALL = 512
 
@@ -30,7 +32,7 @@ def edge_relevance(
 
 
 def neighbour_relevance(
-    graph: Graph, restart: float = 0.15, tolerance: float = 0.003, threads: int = 1
+    graph: Graph, restart: float = 0.15, tolerance: float = NEIGHBOUR_TOLERANCE, threads: int = 1
 ) -> NDArray[np.float64]:
     """For each node, the mean score that one of its neighbours gives another; 0 without a pair.
 
@@ -57,7 +59,7 @@ def _pushed(
     """On `wanted` edges (i, j): j's score ÷ sⱼ, in a walk from i or from each neighbour of i."""
     strength = graph.row_sums(graph.ties.data)
     shares = (1 - restart) * graph.ties.data / strength[graph.target]
-    order = graph.by_team()
+    order = graph.by_team
     place, moved = np.argsort(order).astype(np.int32), graph.matrix(np.arange(len(shares)))[order]
     edges, sources = moved.data, np.unique(place[graph.source[wanted]])
     system = moved.indptr, place[moved.indices], shares[edges], strength[order]

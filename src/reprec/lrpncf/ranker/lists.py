@@ -11,6 +11,7 @@ from scipy import sparse
 from reprec.kernels import kernel
 from reprec.lrpncf.data import Interactions
 from reprec.lrpncf.recommender import Rows, Scores
+from reprec.lrpncf.split import in_turn
 from reprec.storage import storable
 
 # In stars. Each view of a history fades at one of these rates; the first does not fade.
@@ -152,10 +153,7 @@ def newest_first(data: Interactions) -> Rows:
 
     Ties fall at random: in the pairs' own order, a name early in the alphabet would look new.
     """
-    if not data.ordered:
-        return np.arange(len(data))
-    luck = np.random.default_rng(0).random(len(data))
-    return np.lexsort((luck, data.pairs["position"], data.pairs["user"]))
+    return in_turn(data, 0, newest=True) if data.ordered else np.arange(len(data))
 
 
 def has_telling_order(data: Interactions) -> bool:

@@ -10,7 +10,7 @@ from reprec.kernels import thread_count
 from reprec.seren2vec.corpus import Corpus
 from reprec.seren2vec.expected import expected_edges
 from reprec.seren2vec.recommender import Recommender, Scores
-from reprec.seren2vec.relevance import LARGE_TOLERANCE, neighbour_relevance
+from reprec.seren2vec.relevance import LARGE_TOLERANCE, NEIGHBOUR_TOLERANCE, neighbour_relevance
 from reprec.seren2vec.restart import RandomWalk
 from reprec.seren2vec.settings import ExpectedSettings, RWRSettings, WeightSettings
 from reprec.seren2vec.weighted import Measured, Weighted
@@ -59,8 +59,7 @@ class TANGENT(_Restarting[RWRSettings]):
 
     def _fit(self, corpus: Corpus) -> None:
         threads = thread_count(self.settings.threads)
-        # Finer than for RS: what neighbours give themselves is subtracted, and its error is not.
-        self.tolerance_ = LARGE_TOLERANCE if self.graph_.is_large else 0.003
+        self.tolerance_ = LARGE_TOLERANCE if self.graph_.is_large else NEIGHBOUR_TOLERANCE
         among = neighbour_relevance(self.graph_, self.settings.restart, self.tolerance_, threads)
         closest = among.max() or 1.0
         self.bridging_ = (1 / np.where(among > 0, among, closest)).astype(np.float32)
