@@ -13,9 +13,9 @@ import pandas as pd
 import pytest
 
 import reprec
-from reprec import storage
+from reprec._core import storage
+from reprec._runner.report import build_report
 from reprec.lrpncf.settings import MODELS as REPO_MODELS
-from reprec.report import build_report
 from reprec.seren2vec.settings import MODELS as AUTHOR_MODELS
 
 STORED = Path(__file__).parent / "stored"

@@ -3,8 +3,8 @@
 import numpy as np
 from harness import timed
 
-from reprec.seren2vec.skipgram import gensim_options
-from reprec.seren2vec.topics import Topics, word_counts
+from reprec.seren2vec.embedding.skipgram import gensim_options
+from reprec.seren2vec.serendipity.topics import Topics, word_counts
 
 SAMPLED_SOURCES = 256
 _BATCH = 32

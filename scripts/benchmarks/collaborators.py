@@ -7,21 +7,21 @@ import collaborator_peers as peers
 import numpy as np
 from harness import Step, Timing, once, timed
 
-from reprec import datasets
-from reprec.jobs import peak_memory_mb
-from reprec.kernels import in_threads
+from reprec._core.kernels import in_threads
+from reprec._runner import datasets
+from reprec._runner.jobs import peak_memory_mb
 from reprec.seren2vec import Corpus, DeepWalk, Seren2vec
-from reprec.seren2vec.betweenness import betweenness
-from reprec.seren2vec.graph import Graph
-from reprec.seren2vec.lists import top_lists
-from reprec.seren2vec.measures import assemble, measure
-from reprec.seren2vec.metrics import Yardstick, future_ties
-from reprec.seren2vec.relevance import edge_relevance
+from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.data.simulation import simulate
+from reprec.seren2vec.embedding.skipgram import Sentences, skipgram
+from reprec.seren2vec.embedding.walks import Walks
+from reprec.seren2vec.evaluation.lists import top_lists
+from reprec.seren2vec.evaluation.metrics import Yardstick, future_ties
+from reprec.seren2vec.serendipity.betweenness import betweenness
+from reprec.seren2vec.serendipity.measures import assemble, measure
+from reprec.seren2vec.serendipity.relevance import edge_relevance
+from reprec.seren2vec.serendipity.weights import edge_weights
 from reprec.seren2vec.settings import Seren2vecSettings
-from reprec.seren2vec.simulation import simulate
-from reprec.seren2vec.skipgram import Sentences, skipgram
-from reprec.seren2vec.walks import Walks
-from reprec.seren2vec.weights import edge_weights
 
 PAPER_WALKS, LENGTH = 80, 80
 SECOND_ORDER = (0.5, 2.0)

@@ -11,12 +11,14 @@ from harness import in_new_process, timed
 from repos_peers import paper_sized
 
 import reprec
-from reprec import datasets, lrpncf, seren2vec, storage
-from reprec.config import PAPERS, model_class
-from reprec.jobs import peak_memory_mb
+from reprec import lrpncf, seren2vec
+from reprec._core import storage
+from reprec._runner import datasets
+from reprec._runner.config import PAPERS, model_class
+from reprec._runner.jobs import peak_memory_mb
 from reprec.lrpncf import settings as repo_settings
 from reprec.seren2vec import settings as author_settings
-from reprec.seren2vec.simulation import simulate
+from reprec.seren2vec.data.simulation import simulate
 
 SIZES = ("tiny", "real", "large")
 MODELS = {"lrpncf": repo_settings.MODELS, "seren2vec": author_settings.MODELS}

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from reprec import storage
-from reprec.jobs import peak_memory_mb
+from reprec._core import storage
+from reprec._runner.jobs import peak_memory_mb
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 

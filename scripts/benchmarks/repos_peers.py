@@ -10,11 +10,12 @@ from harness import Options, once
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from reprec import datasets, storage
-from reprec.config import find_config, load_config
+from reprec._core import storage
+from reprec._runner import datasets
+from reprec._runner.config import find_config, load_config
 from reprec.lrpncf import IALS, Interactions, Split
+from reprec.lrpncf.data.split import take_slice
 from reprec.lrpncf.metrics import Task
-from reprec.lrpncf.split import take_slice
 
 HERE = Path(__file__).resolve().parent
 RECBOLE = HERE.parents[1] / ".cache" / "recbole"

@@ -1,8 +1,8 @@
+from ._core.model import load as load
 from .errors import ConfigError as ConfigError
 from .errors import DataError as DataError
 from .errors import NotFittedError as NotFittedError
 from .errors import ReprecError as ReprecError
 from .errors import UnknownIdError as UnknownIdError
-from .model import load as load
 
 __version__: str

@@ -1,6 +1,6 @@
 """`python -m reprec` is the `reprec` command."""
 
-from reprec.cli import main
+from reprec._cli.app import main
 
 if __name__ == "__main__":
     main()

@@ -14,9 +14,9 @@ import torch
 
 import reprec
 from reprec import ConfigError, DataError, NotFittedError, ReprecError, UnknownIdError, lrpncf
+from reprec._core.storage import digest
 from reprec.lrpncf import Interactions, evaluate
 from reprec.lrpncf.settings import MODELS
-from reprec.storage import digest
 
 ODD = [
     "007",
@@ -75,8 +75,8 @@ def test_many_users_at_once(model):
 
 def test_candidates_score_as_rows_do(model):
     users, candidates = np.array([3, 1]), np.array([[5, 0, 9], [2, 2, 7]], np.int32)
-    expected = np.take_along_axis(model.score_rows(users), candidates, axis=1)
-    assert model.score_candidates(users, candidates) == pytest.approx(expected, abs=1e-5)
+    expected = np.take_along_axis(model._score_rows(users), candidates, axis=1)
+    assert model._score_candidates(users, candidates) == pytest.approx(expected, abs=1e-5)
 
 
 def test_filters(model):
@@ -173,7 +173,7 @@ def test_the_seed_decides_and_global_state_is_left_alone(name, stars):
     for seed, count in (0, 1), (0, 2), (1, 2):
         torch.set_num_threads(count)
         before = state()
-        scores.append(make(name, seed=seed).fit(stars).score_rows(np.arange(9)).tobytes())
+        scores.append(make(name, seed=seed).fit(stars)._score_rows(np.arange(9)).tobytes())
         assert state() == before
     torch.set_num_threads(threads)
     assert scores[0] == scores[1]
@@ -189,7 +189,7 @@ def test_another_process_loads_the_same_lists_and_fits_the_same_model(tmp_path, 
     script = """if True:
         import json, sys, reprec
         from reprec.lrpncf import LRPNCF, simulate
-        from reprec.storage import digest
+        from reprec._core.storage import digest
         lists = {}
         for name in sorted(sys.argv[1:], key=lambda name: name == "NeuMF"):
             assert "torch" not in sys.modules

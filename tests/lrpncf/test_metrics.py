@@ -6,9 +6,9 @@ import pytest
 from sklearn.metrics import ndcg_score
 
 from reprec import ConfigError, DataError, ReprecError
+from reprec._core.statistics import RESULT_COLUMNS
 from reprec.lrpncf import EASE, Interactions, PopN, evaluate
 from reprec.lrpncf.metrics import Ranks, Task
-from reprec.statistics import RESULT_COLUMNS
 
 
 class Outside:

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from reprec.seren2vec import Corpus
-from reprec.seren2vec.graph import Graph
-from reprec.seren2vec.simulation import simulate
+from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.data.simulation import simulate
 
 
 @pytest.fixture(scope="session")

@@ -7,11 +7,11 @@ from .baselines.ncf import GMF as GMF
 from .baselines.ncf import NeuMF as NeuMF
 from .baselines.popularity import PopN as PopN
 from .baselines.popularity import Trending as Trending
-from .data import Interactions as Interactions
+from .data.interactions import Interactions as Interactions
+from .data.simulation import simulate as simulate
+from .data.split import Split as Split
 from .metrics import evaluate as evaluate
-from .model import LRPNCF as LRPNCF
-from .model import PNCF as PNCF
+from .pncf.model import LRPNCF as LRPNCF
+from .pncf.model import PNCF as PNCF
 from .ranker.model import RepoRanker as RepoRanker
 from .recommender import Recommender as Recommender
-from .simulation import simulate as simulate
-from .split import Split as Split

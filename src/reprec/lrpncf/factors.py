@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from reprec._core.kernels import inline, kernel
+from reprec._core.progress import progress
 from reprec.errors import ReprecError
-from reprec.kernels import inline, kernel
-from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.metrics import Task
 from reprec.lrpncf.recommender import Recommender, Rows, Scores
 from reprec.lrpncf.settings import EpochSettings
-from reprec.progress import progress
 
 E = TypeVar("E", bound=EpochSettings)
 
@@ -61,10 +61,10 @@ class FactorModel(Recommender[E]):
             self._train(self.trainer(data, **inputs), task, after_epoch)
         return self
 
-    def score_rows(self, users: Rows) -> Scores:
+    def _score_rows(self, users: Rows) -> Scores:
         return self.user_vectors_[users] @ self.repo_vectors_.T
 
-    def score_candidates(self, users: Rows, candidates: Rows) -> Scores:
+    def _score_candidates(self, users: Rows, candidates: Rows) -> Scores:
         return _inner_products(self.user_vectors_[users], self.repo_vectors_, candidates)
 
     def similarities(self, repo: int) -> Scores:

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from reprec._core.ranking import blocks, cutoffs, list_length, refuse_nan, top_n
+from reprec._core.statistics import RESULT_COLUMNS, summarise
 from reprec.errors import ConfigError, DataError, ReprecError
-from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.sampling import distinct_unseen
+from reprec.lrpncf.data.split import Split
 from reprec.lrpncf.recommender import Recommender, Rows, Scores, pick_scores
-from reprec.lrpncf.sampling import distinct_unseen
-from reprec.lrpncf.split import Split
-from reprec.ranking import blocks, cutoffs, list_length, refuse_nan, top_n
-from reprec.statistics import RESULT_COLUMNS, summarise
 
 METRICS = ("hr", "ndcg")
 NEGATIVES = 100
@@ -82,8 +82,8 @@ class Task:
         """Ranks among the sampled candidates."""
         arguments = self.users, self.candidates.clip(0)
         if self.shares_rows(model):
-            return self.among_candidates(model.score_candidates(*arguments))
-        scorer = partial(self._score_rows, model)
+            return self.among_candidates(model._score_candidates(*arguments))
+        scorer = partial(self._scores_of, model)
         return self.among_candidates(pick_scores(scorer, len(self.train.repos), *arguments))
 
     def full(self, model: Any, top: int = 1) -> tuple[Ranks, Ranks, Rows]:
@@ -91,7 +91,7 @@ class Task:
         above, tied, picked, lists = [], [], [], []
         for block in blocks(len(self.users), len(self.train.repos)):
             users = self.users[block]
-            scores = self._score_rows(model, users)
+            scores = self._scores_of(model, users)
             refuse_nan(scores)
             picked.append(np.take_along_axis(scores, self.candidates[block], axis=1))
             scores[self._earlier[users].nonzero()] = -np.inf
@@ -122,9 +122,9 @@ class Task:
         ours = isinstance(model, Recommender) and type(model).score is Recommender.score
         return ours and model.users_ == self.train.users and model.repos_ == self.train.repos
 
-    def _score_rows(self, model: Any, users: Rows) -> Scores:
+    def _scores_of(self, model: Any, users: Rows) -> Scores:
         if self.shares_rows(model):
-            return model.score_rows(users)
+            return model._score_rows(users)
         names = self.train.users.names[users].tolist(), self.train.repos.names.tolist()
         scores = np.array(model.score(*names), dtype=np.float64)
         if scores.shape != (len(users), len(self.train.repos)):

@@ -11,11 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from reprec._core.ids import Ids, Vocabulary, as_ids, is_many
+from reprec._core.model import Model, S
+from reprec._core.ranking import blocks, score_table, top_frame, top_n
 from reprec.errors import ConfigError, DataError
-from reprec.ids import Ids, Vocabulary, as_ids, is_many
-from reprec.lrpncf.data import Interactions
-from reprec.model import Model, S
-from reprec.ranking import blocks, score_table, top_frame, top_n
+from reprec.lrpncf.data.interactions import Interactions
 
 Rows = NDArray[np.integer]
 Scores = NDArray[np.floating]
@@ -26,7 +26,7 @@ _PEERS = 30
 
 
 class Recommender(Model[S]):
-    """A subclass supplies `_fit` and `score_rows`; everything else has a working default.
+    """A subclass supplies `_fit` and `_score_rows`; everything else has a working default.
 
     The methods that take ids are for users. Those that take row numbers are for other models.
     """
@@ -49,7 +49,7 @@ class Recommender(Model[S]):
     def score(self, users: Ids, repos: Ids) -> Scores:
         """A users × repositories array; higher is better. Neural models give logits."""
         rows, columns = self.users_.rows(users), self.repos_.rows(repos)
-        return score_table(self.score_rows, len(self.repos_), rows, columns)
+        return score_table(self._score_rows, len(self.repos_), rows, columns)
 
     def recommend(
         self,
@@ -68,7 +68,7 @@ class Recommender(Model[S]):
         frames = []
         for block in list(blocks(len(users), len(self.repos_))) or [slice(0)]:
             rows = users[block]
-            scores = self.score_rows(rows) if len(rows) else np.empty((0, len(self.repos_)))
+            scores = self._score_rows(rows) if len(rows) else np.empty((0, len(self.repos_)))
             owners, frame = self._lists(scores, self.seen_[rows], n, barred)
             if why:
                 chosen, reasons = self.repos_.rows(frame["repo"]), []
@@ -103,7 +103,7 @@ class Recommender(Model[S]):
             warnings.warn(
                 f"{unknown} and ignored, such as {names[found.argmin()]!r}.", stacklevel=2
             )
-        scores = self.score_newcomer(history, liked)[None]
+        scores = self._score_newcomer(history, liked)[None]
         frame = self._lists(scores, self.as_history(history), n, self._barred(exclude, language))[1]
         if why:
             chosen = self.repos_.rows(frame["repo"])
@@ -122,15 +122,15 @@ class Recommender(Model[S]):
         scores = self.similarities(int(row[0]))[None]
         return self._lists(scores, self.as_history(row), n, self._barred(exclude, language))[1]
 
-    def score_rows(self, users: Rows) -> Scores:
+    def _score_rows(self, users: Rows) -> Scores:
         """A new array of these users' scores for every repository."""
         raise NotImplementedError
 
-    def score_candidates(self, users: Rows, candidates: Rows) -> Scores:
+    def _score_candidates(self, users: Rows, candidates: Rows) -> Scores:
         """Each user's scores for their own row of `candidates`."""
-        return pick_scores(self.score_rows, len(self.repos_), users, candidates)
+        return pick_scores(self._score_rows, len(self.repos_), users, candidates)
 
-    def score_histories(self, histories: sparse.csr_array) -> Scores:
+    def _score_histories(self, histories: sparse.csr_array) -> Scores:
         """Scores for people outside the training data, from their rows of stars.
 
         By default: the mean scores of the users whose stars are most like theirs.
@@ -141,16 +141,16 @@ class Recommender(Model[S]):
         for row, history in enumerate(histories @ rarity):
             likeness = self.seen_ @ history.toarray().ravel() / np.sqrt(activity) + 1e-9
             peers = top_n(likeness[None], min(_PEERS, len(likeness)))[0]
-            scores[row] = likeness[peers] / likeness[peers].sum() @ self.score_rows(peers)
+            scores[row] = likeness[peers] / likeness[peers].sum() @ self._score_rows(peers)
         return scores
 
-    def score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
+    def _score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
         """One newcomer's scores. A stated language stands for its most starred repositories."""
         written = self.repo_languages_[:, languages].T.toarray() * (self.popularity + 1)
         if not len(repos):
             return written.max(axis=0) + self.popularity / (self.popularity.max() + 1)
         typical = top_n(np.where(written > 0, written, -np.inf), 3)
-        return self.score_histories(self.as_history(np.union1d(repos, typical[typical >= 0])))[0]
+        return self._score_histories(self.as_history(np.union1d(repos, typical[typical >= 0])))[0]
 
     def similarities(self, repo: int) -> Scores:
         """How like `repo` each repository is. By default: the cosine of their stargazers."""

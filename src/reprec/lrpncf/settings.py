@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from reprec.lrpncf.ranker_settings import RepoRankerSettings
-from reprec.settings import Seeded, Settings
+from reprec._core.settings import Seeded, Settings
+from reprec.lrpncf.ranker.settings import RepoRankerSettings
 
 Dim = Annotated[int, Field(ge=1, le=1024)]
 Count = Annotated[int, Field(ge=1, le=1_000_000)]

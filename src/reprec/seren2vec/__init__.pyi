@@ -6,9 +6,9 @@ from .baselines.restarts import RWR as RWR
 from .baselines.restarts import RWRW as RWRW
 from .baselines.restarts import TANGENT as TANGENT
 from .baselines.restarts import FrequentCoauthors as FrequentCoauthors
-from .corpus import Corpus as Corpus
-from .corpus import Split as Split
-from .metrics import evaluate as evaluate
+from .data.corpus import Corpus as Corpus
+from .data.corpus import Split as Split
+from .data.simulation import simulate as simulate
+from .evaluation.metrics import evaluate as evaluate
 from .model import Seren2vec as Seren2vec
 from .ranker.model import CollaboratorRanker as CollaboratorRanker
-from .simulation import simulate as simulate

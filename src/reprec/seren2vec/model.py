@@ -1,9 +1,9 @@
 """Seren2vec (Algorithm 1)."""
 
-from reprec.seren2vec.corpus import Corpus
-from reprec.seren2vec.embedding import Embedding
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.embedding.model import Embedding
+from reprec.seren2vec.serendipity.models import Weighted
 from reprec.seren2vec.settings import Seren2vecSettings
-from reprec.seren2vec.weighted import Weighted
 
 
 class Seren2vec(Weighted[Seren2vecSettings], Embedding[Seren2vecSettings]):

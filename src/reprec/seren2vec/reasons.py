@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec.ids import Vocabulary
-from reprec.seren2vec.areas import Areas
-from reprec.seren2vec.graph import Graph
+from reprec._core.ids import Vocabulary
+from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.serendipity.areas import Areas
 
 
 def path_reasons(

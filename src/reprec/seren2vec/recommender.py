@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from reprec._core.ids import Ids, Vocabulary, as_ids, is_many
+from reprec._core.model import Model
+from reprec._core.ranking import blocks, score_table, top_frame
 from reprec.errors import ConfigError, DataError
-from reprec.ids import Ids, Vocabulary, as_ids, is_many
-from reprec.model import Model
-from reprec.ranking import blocks, score_table, top_frame
-from reprec.seren2vec.areas import Areas, labelled_areas
-from reprec.seren2vec.corpus import Corpus
-from reprec.seren2vec.graph import Graph
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.reasons import area_reasons, path_reasons
+from reprec.seren2vec.serendipity.areas import Areas, labelled_areas
 from reprec.seren2vec.settings import GraphSettings
 
 S = TypeVar("S", bound=GraphSettings)
@@ -22,7 +22,7 @@ Scores = NDArray[np.float32]
 
 
 class Recommender(Model[S]):
-    """A subclass writes `_fit` and `score_rows`."""
+    """A subclass writes `_fit` and `_score_rows`."""
 
     unrelated: ClassVar[float] = 0.0
     """What `score` gives an author who is no candidate: the lowest score there is."""
@@ -55,14 +55,14 @@ class Recommender(Model[S]):
     def _fit(self, corpus: Corpus) -> None:
         """Learn whatever the model needs beyond the graph."""
 
-    def score_rows(self, rows: NDArray[np.int64]) -> Scores:
+    def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
         """A new array of `rows` × all authors, with -inf for those who are no candidate."""
         raise NotImplementedError
 
     def score(self, targets: Ids, candidates: Ids) -> Scores:
         """Targets × candidates; higher is better."""
         rows, columns = self.authors_.rows(targets), self.authors_.rows(candidates)
-        scores = score_table(self.score_rows, len(self.authors_), rows, columns)
+        scores = score_table(self._score_rows, len(self.authors_), rows, columns)
         return np.where(np.isneginf(scores), np.float32(self.unrelated), scores)
 
     def recommend(
@@ -123,7 +123,7 @@ class Recommender(Model[S]):
 
     def _score_members(self, rows: NDArray[np.int64], barred: NDArray[np.int64]) -> Scores:
         """A model that makes a shortlist needs to know `barred` before it does."""
-        return self.score_rows(rows)
+        return self._score_rows(rows)
 
     def _score_newcomer(
         self, coauthors: NDArray[np.int64], titles: list[str], barred: NDArray[np.int64]
@@ -134,7 +134,7 @@ class Recommender(Model[S]):
                 f"{type(self).__name__} places a newcomer by co-authors alone. "
                 "For titles, use CollaboratorRanker."
             )
-        scores = self.score_rows(coauthors)
+        scores = self._score_rows(coauthors)
         absent = np.isneginf(scores)
         mean = np.where(absent, np.float32(self.unrelated), scores).mean(axis=0)
         return np.where(absent.all(axis=0), np.float32(-np.inf), mean)

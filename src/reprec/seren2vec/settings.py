@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from reprec.settings import Seeded, Settings
+from reprec._core.settings import Seeded, Settings
 
 EVALUATOR_SEED = 1000
 MAX_AUTHORS = 100

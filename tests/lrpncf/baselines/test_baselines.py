@@ -45,7 +45,7 @@ def test_itemknn_keeps_the_largest_cosines(stars):
 
 
 def test_ease_is_a_ridge_regression_on_the_other_repositories(stars, monkeypatch):
-    monkeypatch.setattr("reprec.ranking._BLOCK_CELLS", 5000)
+    monkeypatch.setattr("reprec._core.ranking._BLOCK_CELLS", 5000)
     x, model = stars.matrix.toarray().astype(float), EASE(l2=20).fit(stars)
     assert model.exact_
     for repo in 0, 57, 150:
@@ -86,7 +86,7 @@ def test_ials_is_the_same_on_any_number_of_threads(stars, monkeypatch):
 def test_reasons_of_the_model_add_up_to_its_scores(stars, model):
     history, repos = stars.matrix[[4]], np.arange(30)
     parts = model.fit(stars).contributions(history.indices, repos)
-    assert parts.sum(axis=0) == pytest.approx(model.score_histories(history)[0, repos], abs=1e-5)
+    assert parts.sum(axis=0) == pytest.approx(model._score_histories(history)[0, repos], abs=1e-5)
 
 
 def test_bpr_steps_follow_autograd_also_when_rows_repeat():

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from reprec._core.statistics import bootstrap, judge
 from reprec.lrpncf.experiment.claims import paper_claims
 from reprec.lrpncf.experiment.config import ExperimentConfig
 from reprec.lrpncf.experiment.tables import _reversals
-from reprec.statistics import bootstrap, judge
 
 CONFIG = ExperimentConfig.parse(
     {"data": {"name": "github"}, "methods": {"GMF": {}}, "dims": [8, 16], "top_k": [10, 20]}

@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from reprec import ConfigError
-from reprec.config import find_config, load_config, shipped_configs
+from reprec._runner.config import find_config, load_config, shipped_configs
+from reprec._runner.runs import run_experiment
 from reprec.lrpncf.experiment.config import ExperimentConfig
 from reprec.lrpncf.experiment.run import load
 from reprec.lrpncf.settings import MODELS
-from reprec.runs import run_experiment
 
 SMALL = ["data.stand_in={users: 80, repos: 150, stars: 14}", "max_epochs=3", "seeds=[0, 1]"]
 OWN_MODEL = """

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec.kernels import below, kernel, random_bits, stream
-from reprec.lrpncf.data import Interactions
+from reprec._core.kernels import below, kernel, random_bits, stream
+from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.sampling import Examples
 from reprec.lrpncf.factors import FactorModel, dot, initial_vectors
-from reprec.lrpncf.features import language_feature
-from reprec.lrpncf.sampling import Examples
+from reprec.lrpncf.pncf.features import language_feature
 from reprec.lrpncf.settings import BPRMFSettings, LRMFSettings
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from reprec._core.ranking import blocks
 from reprec.errors import ReprecError
-from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.recommender import Recommender, Rows, Scores
 from reprec.lrpncf.settings import EASESettings
-from reprec.ranking import blocks
 
 
 class EASE(Recommender[EASESettings]):
@@ -47,10 +47,10 @@ class EASE(Recommender[EASESettings]):
             inverse[block] += np.triu(inverse[:, block].T, block.start + 1)
         self.precision_ = inverse
 
-    def score_rows(self, users: Rows) -> Scores:
-        return self.score_histories(self.seen_[users])
+    def _score_rows(self, users: Rows) -> Scores:
+        return self._score_histories(self.seen_[users])
 
-    def score_histories(self, histories: sparse.csr_array) -> Scores:
+    def _score_histories(self, histories: sparse.csr_array) -> Scores:
         """Scores for rows of stars, which may be weighted."""
         histories, diagonal = histories.astype(np.float32), self.precision_.diagonal()
         if self.exact_:
@@ -68,10 +68,10 @@ class EASE(Recommender[EASESettings]):
     def contributions(self, history: Rows, repos: Rows) -> Scores:
         shape = len(history), len(self.repos_)
         singly = sparse.csr_array((np.ones(shape[0]), history, np.arange(shape[0] + 1)), shape)
-        return np.vstack([self.score_histories(singly[part])[:, repos] for part in blocks(*shape)])
+        return np.vstack([self._score_histories(singly[part])[:, repos] for part in blocks(*shape)])
 
     def similarities(self, repo: int) -> Scores:
-        weights = self.score_histories(self.as_history(np.array([repo])))[0]
+        weights = self._score_histories(self.as_history(np.array([repo])))[0]
         return np.where(weights > 0, weights, -np.inf)
 
     @cached_property

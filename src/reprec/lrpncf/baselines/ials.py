@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec.kernels import in_threads, kernel, thread_count
-from reprec.lrpncf.data import Interactions
+from reprec._core.kernels import in_threads, kernel, thread_count
+from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.factors import FactorModel, dot, initial_vectors
 from reprec.lrpncf.recommender import Rows, Scores
 from reprec.lrpncf.settings import IALSSettings
@@ -38,7 +38,7 @@ class IALS(FactorModel[IALSSettings]):
             vectors[row] = np.linalg.solve(system, pulls.sum(axis=0))
         return vectors
 
-    def score_histories(self, histories: sparse.csr_array) -> Scores:
+    def _score_histories(self, histories: sparse.csr_array) -> Scores:
         return self.fold_in(histories) @ self.repo_vectors_.T
 
     def contributions(self, history: Rows, repos: Rows) -> Scores:

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec.kernels import kernel
-from reprec.lrpncf.data import Interactions
+from reprec._core.kernels import kernel
+from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.recommender import Recommender, Rows, Scores
 from reprec.lrpncf.settings import ItemKNNSettings
 
@@ -37,10 +37,10 @@ class ItemKNN(Recommender[ItemKNNSettings]):
             parts.append(part.copy())  # frees the room of the entries just removed
         self.neighbours_ = sparse.vstack(parts, format="csr")
 
-    def score_rows(self, users: Rows) -> Scores:
-        return self.score_histories(self.seen_[users])
+    def _score_rows(self, users: Rows) -> Scores:
+        return self._score_histories(self.seen_[users])
 
-    def score_histories(self, histories: sparse.csr_array) -> Scores:
+    def _score_histories(self, histories: sparse.csr_array) -> Scores:
         # Popularity orders the repositories that are nobody's neighbour.
         return (histories @ self.neighbours_).toarray() + self.popularity * np.float32(1e-12)
 

@@ -1,8 +1,8 @@
 """The neural baselines, which see ids alone."""
 
-from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.factors import Trainer
-from reprec.lrpncf.model import NeuralModel
+from reprec.lrpncf.pncf.model import NeuralModel
 from reprec.lrpncf.settings import GMFSettings, NeuMFSettings
 
 
@@ -12,7 +12,7 @@ class GMF(NeuralModel[GMFSettings]):
     settings_type = GMFSettings
 
     def trainer(self, data: Interactions) -> Trainer:
-        from reprec.lrpncf.training import TorchTrainer
+        from reprec.lrpncf.pncf.training import TorchTrainer
 
         return TorchTrainer(data, self.settings, self.interaction, self.settings.dim)
 
@@ -30,6 +30,6 @@ class NeuMF(NeuralModel[NeuMFSettings]):
         return "fusion"
 
     def trainer(self, data: Interactions) -> Trainer:
-        from reprec.lrpncf.training import TorchTrainer
+        from reprec.lrpncf.pncf.training import TorchTrainer
 
         return TorchTrainer(data, self.settings, self.interaction, 3 * self.settings.dim)

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
+from reprec._core.model import S
+from reprec._core.statistics import latest
 from reprec.errors import ReprecError
-from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.recommender import Reason, Recommender, Rows, Scores
 from reprec.lrpncf.settings import PopNSettings, TrendingSettings
-from reprec.model import S
-from reprec.statistics import latest
 
 
 class _Counted(Recommender[S]):
@@ -16,13 +16,13 @@ class _Counted(Recommender[S]):
     _reason = "{:,.0f} users starred it"
     counts_: Scores
 
-    def score_rows(self, users: Rows) -> Scores:
+    def _score_rows(self, users: Rows) -> Scores:
         return np.tile(self.counts_, (len(users), 1))
 
-    def score_histories(self, histories: sparse.csr_array) -> Scores:
-        return self.score_rows(np.arange(histories.shape[0]))
+    def _score_histories(self, histories: sparse.csr_array) -> Scores:
+        return self._score_rows(np.arange(histories.shape[0]))
 
-    def score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
+    def _score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
         """The counts, within the newcomer's languages if they state any."""
         liked = self.repo_languages_[:, languages].sum(axis=1) > 0 if len(languages) else True
         return np.where(liked, self.counts_, -np.inf)

@@ -6,9 +6,9 @@ from functools import partial
 
 import pandas as pd
 
+from reprec._core.statistics import RESAMPLES, STEADY, Claim, bootstrap
 from reprec.lrpncf.experiment.config import PAPER_METHODS, ExperimentConfig
 from reprec.lrpncf.metrics import METRICS
-from reprec.statistics import RESAMPLES, STEADY, Claim, bootstrap
 
 NEGLIGIBLE = 0.5
 """The paper gives no figure; we read "negligible" as under half of the weakest other method."""

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from reprec.config import Config, check_methods
-from reprec.datasets import Source
+from reprec._core.settings import ASCENDING, ONE_OR_MANY, Seeded, Settings
+from reprec._runner.config import Config, check_methods
+from reprec._runner.datasets import Source
 from reprec.errors import did_you_mean
 from reprec.lrpncf.settings import MODELS, Count, Dim
-from reprec.settings import ASCENDING, ONE_OR_MANY, Seeded, Settings
 
 PAPER_METHODS = ("LRPNCF", "GMF", "NeuMF", "BPRMF", "LRMF", "PopN")
 QUICK_EPOCHS = 20

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from reprec.config import build_model, model_class
+from reprec._runner.config import build_model, model_class
+from reprec._runner.jobs import Job
 from reprec.errors import ConfigError
-from reprec.jobs import Job
-from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.split import Split
 from reprec.lrpncf.experiment.config import PAPER_METHODS, ExperimentConfig, HoldOut, Variant
-from reprec.lrpncf.experiment.fitting import LeakedProfiles
-from reprec.lrpncf.features import gather_features
-from reprec.lrpncf.split import Split
+from reprec.lrpncf.experiment.job import LeakedProfiles
+from reprec.lrpncf.pncf.features import gather_features
 
 _SEEDLESS = ("PopN", "Trending", "ItemKNN", "EASE")
 _SWEPT = (*PAPER_METHODS[:-1], "PNCF")

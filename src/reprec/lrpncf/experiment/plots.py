@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from reprec.figures import bars, legend, lines, look, panels, whiskers
+from reprec._runner.figures import bars, legend, lines, look, panels, whiskers
 
 
 def against_size(by_dim: pd.DataFrame, by_k: pd.DataFrame, order: list[str]) -> Figure:

@@ -4,10 +4,10 @@ from typing import Self
 
 import numpy as np
 
-from reprec.config import model_class
+from reprec._core.ids import Ids
+from reprec._runner.config import model_class
 from reprec.errors import ConfigError
-from reprec.ids import Ids
-from reprec.lrpncf.data import Interactions
+from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.ranker.lists import StarLists
 from reprec.lrpncf.ranker.model import RepoRanker
 from reprec.lrpncf.recommender import Scores
@@ -44,5 +44,5 @@ class Newcomers:
         for user in data.users.rows(users):
             languages = np.argsort(-written[user], kind="stable")[: self.languages]
             told = lists.member(user).repos[: self.stars], languages[written[user, languages] > 0]
-            scores.append(self.models[self.folds[user]].score_newcomer(*told)[columns])
+            scores.append(self.models[self.folds[user]]._score_newcomer(*told)[columns])
         return np.array(scores)

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from reprec._runner.report import Part, Plot, RunFolder, Section, Table, with_intervals
 from reprec.lrpncf.experiment import plots
 from reprec.lrpncf.experiment.config import PAPER_METHODS
-from reprec.report import Part, Plot, RunFolder, Section, Table, with_intervals
 
 TITLE = "LR-PNCF: repository recommendation with language preference"
 _ARM = ["experiment", "method", "setting"]

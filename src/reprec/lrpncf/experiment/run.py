@@ -2,18 +2,19 @@
 
 import pandas as pd
 
-from reprec import datasets, storage
-from reprec.jobs import Runner
-from reprec.lrpncf.data import Interactions
+from reprec._core import storage
+from reprec._core.statistics import RESULT_COLUMNS
+from reprec._runner import datasets
+from reprec._runner.jobs import Runner
+from reprec._runner.runs import Loaded, Outcome
+from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.simulation import simulate
+from reprec.lrpncf.data.split import take_slice
 from reprec.lrpncf.experiment.config import ExperimentConfig
-from reprec.lrpncf.experiment.fitting import fit_and_test
+from reprec.lrpncf.experiment.job import fit_and_test
 from reprec.lrpncf.experiment.plan import Arm, needs_languages, plan
 from reprec.lrpncf.experiment.tables import tabulate
 from reprec.lrpncf.experiment.tuning import tune
-from reprec.lrpncf.simulation import simulate
-from reprec.lrpncf.split import take_slice
-from reprec.runs import Loaded, Outcome
-from reprec.statistics import RESULT_COLUMNS
 
 PUBLISHED_DIGEST = "5b3d7585ef7d026696525228e0b4f30a21c6bbbd645295db7e5b05534f9b4240"
 

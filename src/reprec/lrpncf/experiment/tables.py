@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from reprec._core.statistics import RESAMPLES, bootstrap, interval, judge, summarise
+from reprec._runner.runs import Outcome
 from reprec.lrpncf.experiment.claims import paper_claims
 from reprec.lrpncf.experiment.config import ExperimentConfig
 from reprec.lrpncf.experiment.plan import Arm
 from reprec.lrpncf.metrics import METRICS, Task
-from reprec.runs import Outcome
-from reprec.statistics import RESAMPLES, bootstrap, interval, judge, summarise
 
 ARM = ["experiment", "method", "setting"]
 CELL = ["protocol", "metric", "k"]

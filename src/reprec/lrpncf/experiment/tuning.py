@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from reprec._runner.jobs import Runner
 from reprec.errors import ConfigError
-from reprec.jobs import Runner
 from reprec.lrpncf.experiment.config import Range, Tuning
-from reprec.lrpncf.experiment.fitting import fit_and_validate
+from reprec.lrpncf.experiment.job import fit_and_validate
 from reprec.lrpncf.experiment.plan import Arm
 
 _RANDOM_TRIALS = 8

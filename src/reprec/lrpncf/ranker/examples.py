@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from reprec._core.progress import progress
 from reprec.errors import DataError
-from reprec.lrpncf.data import Interactions
-from reprec.lrpncf.ranker.signals import Poll, Signals
-from reprec.lrpncf.ranker.timeline import is_dated
-from reprec.lrpncf.ranker_settings import RepoRankerSettings
+from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.split import turns
+from reprec.lrpncf.ranker.settings import RepoRankerSettings
+from reprec.lrpncf.ranker.signals.inputs import Poll, Signals
+from reprec.lrpncf.ranker.signals.timeline import is_dated
 from reprec.lrpncf.recommender import Rows, Scores
-from reprec.lrpncf.split import turns
-from reprec.progress import progress
 
 TARGETS, RIVALS = 4, 96
 _NEXT_TARGETS = 2

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from reprec.kernels import kernel
-from reprec.lrpncf.data import Interactions
+from reprec._core.kernels import kernel
+from reprec._core.storage import storable
+from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.split import in_turn
 from reprec.lrpncf.recommender import Rows, Scores
-from reprec.lrpncf.split import in_turn
-from reprec.storage import storable
 
 # In stars. Each view of a history fades at one of these rates; the first does not fade.
 _HALF_LIVES = np.array([np.inf, 8, 1.5])

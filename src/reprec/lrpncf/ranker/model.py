@@ -3,18 +3,18 @@
 import numpy as np
 from scipy import sparse
 
-from reprec.lrpncf.data import Interactions
-from reprec.lrpncf.ranker.collaborative import IALSSignal
-from reprec.lrpncf.ranker.content import TagSignal
+from reprec._core.ranking import top_n
+from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.ranker.examples import draw_examples
-from reprec.lrpncf.ranker.fashion import next_star_weights
 from reprec.lrpncf.ranker.lists import Person, has_telling_order
 from reprec.lrpncf.ranker.network import Network
 from reprec.lrpncf.ranker.reasons import signal_effects, star_effects
-from reprec.lrpncf.ranker.signals import Signals
-from reprec.lrpncf.ranker_settings import RepoRankerSettings
+from reprec.lrpncf.ranker.settings import RepoRankerSettings
+from reprec.lrpncf.ranker.signals.collaborative import IALSSignal
+from reprec.lrpncf.ranker.signals.content import TagSignal
+from reprec.lrpncf.ranker.signals.inputs import Signals
+from reprec.lrpncf.ranker.signals.trend import next_star_weights
 from reprec.lrpncf.recommender import Reason, Recommender, Rows, Scores
-from reprec.ranking import top_n
 
 # A reason names a star that raises the odds by 5%, and a signal that raises them by a third.
 _NOTABLE_STAR, _NOTABLE_SIGNAL = 0.05, 0.3
@@ -64,16 +64,16 @@ class RepoRanker(Recommender[RepoRankerSettings]):
             weights = fashion * next_star_weights(self.signals_.input_names())
             self.network_ = self.network_.blended(learned, weights)
 
-    def score_rows(self, users: Rows) -> Scores:
+    def _score_rows(self, users: Rows) -> Scores:
         return self._score_people([self.signals_.lists.member(user) for user in users])
 
-    def score_histories(self, histories: sparse.csr_array) -> Scores:
+    def _score_histories(self, histories: sparse.csr_array) -> Scores:
         """Scores for rows of stars. A larger entry is a newer star."""
         rows = [histories[[row]] for row in range(histories.shape[0])]
         stars = [row.indices[np.argsort(-row.data, kind="stable")] for row in rows]
         return self._score_people([self._newcomer(repos) for repos in stars])
 
-    def score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
+    def _score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
         """One newcomer's scores. A stated language is lifted until it vies for the top places."""
         person, written = self._newcomer(repos), self.repo_languages_[:, languages].T.toarray() > 0
         scores = self._score(person)

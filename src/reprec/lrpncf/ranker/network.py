@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from reprec._core.storage import storable
 from reprec.lrpncf.ranker.examples import TARGETS, Example
-from reprec.lrpncf.ranker_settings import RepoRankerSettings
+from reprec.lrpncf.ranker.settings import RepoRankerSettings
 from reprec.lrpncf.recommender import Scores
-from reprec.storage import storable
 
 _BATCH, _RATE, _DECAY = 128, 0.01, 0.2
 # With this many examples, what was learned counts half. With none, the peers' vote stands.
@@ -41,7 +41,7 @@ class Network:
         import torch
         from torch.nn import Linear, functional
 
-        from reprec.lrpncf.training import isolated
+        from reprec.lrpncf.pncf.training import isolated
 
         inputs, weights = (torch.from_numpy(np.stack(x)) for x in zip(*examples, strict=True))
         with isolated(settings.seed), torch.enable_grad():

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from reprec.lrpncf.ranker.network import Network
-from reprec.lrpncf.ranker.signals import Poll
+from reprec.lrpncf.ranker.signals.inputs import Poll
 from reprec.lrpncf.recommender import Rows, Scores
 
 _STARS_TRIED, _RIVALS = 100, 200

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from reprec.seren2vec.corpus import Corpus
-from reprec.seren2vec.embedding import Embedding
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.embedding.model import Embedding
 from reprec.seren2vec.settings import EmbeddingSettings, Node2vecSettings
 
 

@@ -20,7 +20,7 @@ class AdamicAdar(Recommender[GraphSettings]):
         graph = self.graph_
         return graph.matrix(1 / np.log(np.maximum(graph.degree, 2))[graph.source])
 
-    def score_rows(self, rows: NDArray[np.int64]) -> Scores:
+    def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
         known = self.graph_.ties[rows].sign()
         scores = _dense(known @ self._votes)
         pairs = known.nonzero()  # a co-author is a candidate even with nobody else in common
@@ -45,7 +45,7 @@ class KFN(Recommender[KFNSettings]):
         tie_rank = np.random.default_rng([self.settings.seed, 7]).permutation(len(graph))
         return profiles, profiles.T.tocsr(), tie_rank
 
-    def score_rows(self, rows: NDArray[np.int64]) -> Scores:
+    def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
         profiles, transposed, tie_rank = self._profiles
         cosine = (profiles[rows] @ transposed).tocoo()
         others = cosine.col != rows[cosine.row]

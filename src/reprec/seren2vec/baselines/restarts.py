@@ -6,14 +6,18 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec.kernels import thread_count
-from reprec.seren2vec.corpus import Corpus
-from reprec.seren2vec.expected import expected_edges
+from reprec._core.kernels import thread_count
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.evaluation.expected import expected_edges
 from reprec.seren2vec.recommender import Recommender, Scores
-from reprec.seren2vec.relevance import LARGE_TOLERANCE, NEIGHBOUR_TOLERANCE, neighbour_relevance
-from reprec.seren2vec.restart import RandomWalk
+from reprec.seren2vec.serendipity.models import Measured, Weighted
+from reprec.seren2vec.serendipity.relevance import (
+    LARGE_TOLERANCE,
+    NEIGHBOUR_TOLERANCE,
+    neighbour_relevance,
+)
+from reprec.seren2vec.serendipity.rwr import RandomWalk
 from reprec.seren2vec.settings import ExpectedSettings, RWRSettings, WeightSettings
-from reprec.seren2vec.weighted import Measured, Weighted
 
 R = TypeVar("R", bound=RWRSettings)
 
@@ -23,7 +27,7 @@ class _Restarting(Recommender[R]):
     def _walk(self) -> RandomWalk:
         return RandomWalk(self.graph_, self.settings.restart)
 
-    def score_rows(self, rows: NDArray[np.int64]) -> Scores:
+    def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
         scores, component = self._walk.scores(rows), self.graph_.component
         np.copyto(scores, -np.inf, where=component[rows, None] != component)
         return scores
@@ -64,8 +68,8 @@ class TANGENT(_Restarting[RWRSettings]):
         closest = among.max() or 1.0
         self.bridging_ = (1 / np.where(among > 0, among, closest)).astype(np.float32)
 
-    def score_rows(self, rows: NDArray[np.int64]) -> Scores:
-        return super().score_rows(rows) * self.bridging_
+    def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
+        return super()._score_rows(rows) * self.bridging_
 
 
 class FrequentCoauthors(Measured[ExpectedSettings], _Restarting[ExpectedSettings]):
@@ -81,8 +85,8 @@ class FrequentCoauthors(Measured[ExpectedSettings], _Restarting[ExpectedSettings
     def _fit(self, corpus: Corpus) -> None:
         self.expected_ = expected_edges(self.graph_, self.measures_, self.settings.restart)
 
-    def score_rows(self, rows: NDArray[np.int64]) -> Scores:
-        scores = super().score_rows(rows)
+    def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
+        scores = super()._score_rows(rows)
         ties = self.graph_.matrix(np.where(self.expected_, -np.inf, self.graph_.ties.data))
         known = ties[rows].tocoo()
         scores[known.row, known.col] += known.data

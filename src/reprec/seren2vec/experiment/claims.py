@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
+from reprec._core.statistics import RESAMPLES, STEADY, Claim, bootstrap
+from reprec.seren2vec.evaluation.metrics import METRICS, PAPER_TARGETS, PROTOCOLS
 from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, SENSITIVITY
 from reprec.seren2vec.experiment.tables import Fit, Judge
-from reprec.seren2vec.metrics import METRICS, PAPER_TARGETS, PROTOCOLS
-from reprec.statistics import RESAMPLES, STEADY, Claim, bootstrap
 
 PAPER_MIX = {"alpha": 0.25, "beta": 0.375, "gamma": 0.375}
 OURS = "Seren2vec"

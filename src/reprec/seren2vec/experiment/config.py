@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from reprec.config import Config, check_methods, import_class, is_import_path
-from reprec.datasets import Source
+from reprec._core.settings import ASCENDING, ONE_OR_MANY, Seeded, Settings
+from reprec._runner.config import Config, check_methods, import_class, is_import_path
+from reprec._runner.datasets import Source
 from reprec.errors import did_you_mean
 from reprec.seren2vec.settings import MODELS, ExpectedSettings, MeasureSettings
-from reprec.settings import ASCENDING, ONE_OR_MANY, Seeded, Settings
 
 Years = tuple[int, int]
 FIGURE_4 = ("Seren2vec", "DeepWalk", "Node2vec", "RWR", "RWRW")

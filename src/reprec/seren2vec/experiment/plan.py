@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec.config import model_class
-from reprec.jobs import Job, Runner
-from reprec.seren2vec.corpus import Corpus
-from reprec.seren2vec.expected import expected_edges
+from reprec._core.settings import Settings
+from reprec._runner.config import model_class
+from reprec._runner.jobs import Job, Runner
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.evaluation.expected import expected_edges
 from reprec.seren2vec.experiment.config import Arm
-from reprec.seren2vec.experiment.fitting import fit_and_list
-from reprec.seren2vec.graph import Graph
-from reprec.seren2vec.measures import assemble, stages
+from reprec.seren2vec.experiment.job import fit_and_list
+from reprec.seren2vec.serendipity.measures import assemble, stages
+from reprec.seren2vec.serendipity.weights import Measures
 from reprec.seren2vec.settings import MODELS, EmbeddingSettings, MeasureSettings
-from reprec.seren2vec.weights import Measures
-from reprec.settings import Settings
 
 
 def settings_of(arm: Arm) -> Settings | None:

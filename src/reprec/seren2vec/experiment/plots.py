@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reprec.figures import bars, legend, lines, look, panels, whiskers
+from reprec._runner.figures import bars, legend, lines, look, panels, whiskers
 
 
 def against_length(rows: pd.DataFrame, by: str, order: list[str]) -> Figure:

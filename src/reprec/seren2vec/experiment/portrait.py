@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from reprec.jobs import Job, Runner
-from reprec.seren2vec.areas import agreement, labelled_areas, papers_by_area, unit_rows
-from reprec.seren2vec.corpus import Corpus
-from reprec.seren2vec.experiment.fitting import mapped_authors
+from reprec._runner.jobs import Job, Runner
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.experiment.job import mapped_authors
 from reprec.seren2vec.experiment.plan import measure_each, settings_of
 from reprec.seren2vec.experiment.tables import Fit, Judge
+from reprec.seren2vec.serendipity.areas import agreement, labelled_areas, papers_by_area, unit_rows
+from reprec.seren2vec.serendipity.weights import Measures, edge_weights
 from reprec.seren2vec.settings import WeightSettings
-from reprec.seren2vec.weights import Measures, edge_weights
 
 _READABLE_COAUTHORS = 12
 _BINS = 60

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reprec.figures import COLOURS, legend, panels
-from reprec.report import Part, Plot, RunFolder, Table
+from reprec._runner.figures import COLOURS, legend, panels
+from reprec._runner.report import Part, Plot, RunFolder, Table
 
 _MOST_AREAS = 10
 

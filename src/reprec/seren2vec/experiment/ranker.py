@@ -7,15 +7,15 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec.jobs import Runner
-from reprec.seren2vec.areas import Areas, labelled_areas, unit_rows
-from reprec.seren2vec.corpus import Corpus
+from reprec._core.statistics import bootstrap, interval, summarise
+from reprec._runner.jobs import Runner
+from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.experiment.config import ExperimentConfig
 from reprec.seren2vec.experiment.plan import fit_arms, measure_each
 from reprec.seren2vec.experiment.ranker_newcomers import newcomer_table
 from reprec.seren2vec.experiment.tables import Fit, Judge
 from reprec.seren2vec.ranker.pairs import compact, products
-from reprec.statistics import bootstrap, interval, summarise
+from reprec.seren2vec.serendipity.areas import Areas, labelled_areas, unit_rows
 
 RANKER = "CollaboratorRanker"
 

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from reprec._core.statistics import bootstrap, interval, summarise
+from reprec._runner.jobs import Job, Runner
 from reprec.errors import DataError
-from reprec.jobs import Job, Runner
 from reprec.seren2vec.baselines.neighbours import AdamicAdar
-from reprec.seren2vec.corpus import Corpus
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.experiment.config import Arm
 from reprec.seren2vec.experiment.tables import Judge
-from reprec.seren2vec.graph import Graph
 from reprec.seren2vec.ranker.model import CollaboratorRanker
-from reprec.statistics import bootstrap, interval, summarise
 
 _GIVEN = 3
 _MOST_LEFT_OUT = 1 / 20

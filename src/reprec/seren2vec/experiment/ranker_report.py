@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reprec.figures import legend, look, panels, stamped, whiskers
-from reprec.report import Part, Plot, RunFolder, Table, with_intervals
+from reprec._runner.figures import legend, look, panels, stamped, whiskers
+from reprec._runner.report import Part, Plot, RunFolder, Table, with_intervals
 
 _SIDES = ["ours", "theirs", "ratio", "low", "high"]
 

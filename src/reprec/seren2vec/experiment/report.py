@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reprec.figures import stamped
-from reprec.report import Part, Plot, RunFolder, Section, Table, with_intervals
+from reprec._runner.figures import stamped
+from reprec._runner.report import Part, Plot, RunFolder, Section, Table, with_intervals
 from reprec.seren2vec.experiment import plots
 from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, SENSITIVITY
 from reprec.seren2vec.experiment.portrait_report import portrait_parts

@@ -6,23 +6,24 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reprec import datasets, storage
-from reprec.config import build_model
+from reprec._core import storage
+from reprec._core.statistics import judge as judge_claims
+from reprec._reading.intake import Intake
+from reprec._runner import datasets
+from reprec._runner.config import build_model
+from reprec._runner.jobs import Runner
+from reprec._runner.runs import Loaded, Outcome
 from reprec.errors import ConfigError
-from reprec.intake import Intake
-from reprec.jobs import Runner
-from reprec.runs import Loaded, Outcome
-from reprec.seren2vec.corpus import Corpus
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.data.simulation import simulate
+from reprec.seren2vec.evaluation.metrics import Yardstick, choose_targets, future_ties
 from reprec.seren2vec.experiment import portrait, ranker, tables
 from reprec.seren2vec.experiment.claims import claims
 from reprec.seren2vec.experiment.config import ExperimentConfig, combinations
 from reprec.seren2vec.experiment.plan import expected_sets, fit_arms, measure_each
 from reprec.seren2vec.experiment.tables import Fit, Judge
-from reprec.seren2vec.graph import Graph
-from reprec.seren2vec.metrics import Yardstick, choose_targets, future_ties
 from reprec.seren2vec.settings import MeasureSettings
-from reprec.seren2vec.simulation import simulate
-from reprec.statistics import judge as judge_claims
 
 PUBLISHED_DIGEST = "09608318d3a538dfb8144363afc0648da27e00107f2636e1a6d73e1fdf0642b0"
 

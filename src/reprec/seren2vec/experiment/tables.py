@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from reprec.ids import Vocabulary
+from reprec._core.ids import Vocabulary
+from reprec._core.statistics import bootstrap
+from reprec.seren2vec.evaluation.metrics import PAPER_TARGETS, PROTOCOLS, Yardstick, summary
 from reprec.seren2vec.experiment.config import FIGURE_4, Arm
-from reprec.seren2vec.metrics import PAPER_TARGETS, PROTOCOLS, Yardstick, summary
-from reprec.statistics import bootstrap
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec.progress import progress
-from reprec.seren2vec.corpus import Corpus, Split
-from reprec.seren2vec.metrics import later_papers
+from reprec._core.progress import progress
+from reprec.seren2vec.data.corpus import Corpus, Split
+from reprec.seren2vec.evaluation.metrics import later_papers
 from reprec.seren2vec.ranker.pairs import compact, entries
 from reprec.seren2vec.ranker.profiles import Profiles, Seekers
 from reprec.seren2vec.ranker.signals import Shortlist, shortlist

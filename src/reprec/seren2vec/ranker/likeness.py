@@ -25,6 +25,6 @@ class Likeness(Recommender[GraphSettings]):
         company = normalised(profiles.ties, 2)
         return [view for view in (profiles.own_words, profiles.venues, company) if view.nnz]
 
-    def score_rows(self, rows: NDArray[np.int64]) -> Scores:
+    def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
         cosine = sum((view @ view[rows].T).toarray().T for view in self._views) / len(self._views)
         return np.where(cosine > 0, cosine, np.float32(-np.inf))

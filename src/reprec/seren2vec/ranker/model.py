@@ -10,9 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from reprec._core.ids import Ids, as_ids
 from reprec.errors import DataError
-from reprec.ids import Ids, as_ids
-from reprec.seren2vec.corpus import Corpus
+from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.ranker.lessons import learn
 from reprec.seren2vec.ranker.likeness import Likeness
 from reprec.seren2vec.ranker.pairs import compact
@@ -88,7 +88,7 @@ class CollaboratorRanker(Recommender[RankerSettings]):
     def _likeness(self) -> Likeness:
         return Likeness.from_state({"settings": {}, "learned": self._learned()})
 
-    def score_rows(self, rows: NDArray[np.int64]) -> Scores:
+    def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
         return self._score_members(rows, np.zeros(0, np.int64))
 
     def _score_members(self, rows: NDArray[np.int64], barred: NDArray[np.int64]) -> Scores:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec.kernels import kernel
+from reprec._core.kernels import kernel
 
 
 def compact(matrix: sparse.sparray) -> sparse.csr_array:

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec.ids import Vocabulary
-from reprec.ranking import blocks
-from reprec.seren2vec.areas import papers_by_area
-from reprec.seren2vec.corpus import Corpus
-from reprec.seren2vec.graph import Graph
+from reprec._core.ids import Vocabulary
+from reprec._core.ranking import blocks
+from reprec._core.statistics import latest
+from reprec._core.storage import storable
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.ranker.pairs import compact, entries, largest, normalised, scaled
-from reprec.seren2vec.topics import word_counts, words_in
-from reprec.statistics import latest
-from reprec.storage import storable
+from reprec.seren2vec.serendipity.areas import papers_by_area
+from reprec.seren2vec.serendipity.topics import word_counts, words_in
 
 _WORDS_KEPT = 48
 _VENUES_KEPT = 12

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from reprec._core.storage import storable
 from reprec.seren2vec.ranker.signals import MEASURES
-from reprec.storage import storable
 
 _PENALTY = 5.0
 _MAX_STEPS = 50

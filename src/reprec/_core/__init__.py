@@ -1,0 +1,1 @@
+"""What every model is built from: ids, settings, storage, ranking, statistics and kernels."""

@@ -1,0 +1,1 @@
+"""Runs an experiment: its config, its cached jobs, its run folder and its report."""

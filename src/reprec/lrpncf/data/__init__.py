@@ -1,0 +1,1 @@
+"""Who starred what: reading, splitting, sampling and simulating interactions."""

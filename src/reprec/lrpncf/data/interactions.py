@@ -1,0 +1,206 @@
+"""Who starred what, in which order, and the languages of each repository."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from reprec._core.ids import Vocabulary
+from reprec._core.storage import storable
+from reprec._reading.intake import Intake
+from reprec.errors import DataError
+
+if TYPE_CHECKING:
+    from reprec.lrpncf.data.split import Split
+
+ACTIONS = ("star", "fork", "contribute")
+
+
+@storable
+@dataclass(frozen=True, eq=False, repr=False)
+class Interactions:
+    """Distinct user-repository pairs, in an order that does not depend on a file's rows.
+
+    >>> stars = pd.DataFrame({"user": ["ada", "ada", "bo"], "repo": ["a/b", "c/d", "a/b"]})
+    >>> Interactions.from_frame(stars)
+    Interactions(3 pairs, 2 users, 2 repositories, 0 languages)
+    """
+
+    pairs: pd.DataFrame
+    """Sorted by `user`, then `repo` (both row numbers), so in the order of `matrix.data`.
+
+    Where the data has them: `time` (seconds since 1970), `position` (0 is the user's newest, with
+    no gaps; NaN is unknown), and a true or false column for each of `ACTIONS`.
+    """
+    users: Vocabulary
+    repos: Vocabulary
+    languages: Vocabulary
+    repo_languages: sparse.csr_array
+    """Repositories × languages: 1 where the repository is written in the language."""
+    intake: Intake = field(default_factory=Intake, compare=False)
+    held_out: Literal["random", "newest", "time"] | None = None
+    """For the training part of a split: which kind of pair was taken out, to be predicted."""
+
+    @classmethod
+    def read(cls, *paths: str | PathLike[str], **options: Any) -> "Interactions":
+        """Read one or more files. `options`: `languages=` and `columns=`; see docs/formats.md."""
+        from reprec.lrpncf.data.readers import read_interactions
+
+        return cls.build(*read_interactions(paths, **options))
+
+    @classmethod
+    def from_frame(
+        cls, frame: pd.DataFrame, languages: pd.DataFrame | None = None, **options: Any
+    ) -> "Interactions":
+        """Take a table of `user` and `repo`, with the options of `read`."""
+        from reprec.lrpncf.data.readers import interactions_from_frame
+
+        return cls.build(*interactions_from_frame(frame, languages, **options))
+
+    @classmethod
+    def build(
+        cls,
+        stars: pd.DataFrame,
+        languages: pd.DataFrame | None = None,
+        intake: Intake | None = None,
+    ) -> "Interactions":
+        """From a reader's tables. A repeated pair becomes one, dated by its first occurrence."""
+        if stars.empty:
+            raise DataError(
+                f"There is no row with a user and a repository.\n{intake or ''}".strip()
+            )
+        user, users = pd.factorize(stars["user"], sort=True)
+        repo, repos = pd.factorize(stars["repo"], sort=True)
+        rows = pd.DataFrame({"user": user.astype(np.int32), "repo": repo.astype(np.int32)})
+        for name in stars.columns.intersection(["time", "position"]).sort_values():
+            if stars[name].notna().any():
+                rows[name] = stars[name].to_numpy(np.float64)
+        for action in ACTIONS if "action" in stars else ():
+            rows[action] = (stars["action"] == action).to_numpy(bool)
+        merges = {name: "min" if name == "time" else "max" for name in rows.columns[2:]}
+        grouped = rows.groupby(["user", "repo"])
+        pairs = (
+            grouped.agg(merges).reset_index() if merges else grouped.size().index.to_frame(False)
+        )
+
+        if languages is None:
+            languages = pd.DataFrame({"repo": [], "language": []}, dtype="str")
+        written = repos.get_indexer(languages["repo"])
+        column, names = pd.factorize(languages["language"][written >= 0], sort=True)
+        cells = np.ones(len(column), np.float32), (written[written >= 0], column)
+        counts = Intake(
+            merged=Counter({"repeats of a user-repository pair": len(rows) - len(pairs)}),
+            dropped=Counter({"languages of repositories nobody has": int((written < 0).sum())}),
+        )
+        return cls(
+            _renumbered(pairs),
+            Vocabulary(users, "user"),
+            Vocabulary(repos, "repository"),
+            Vocabulary(names, "language"),
+            sparse.csr_array(cells, shape=(len(repos), len(names))).sign(),
+            (intake or Intake()) + counts,
+        )
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def __repr__(self) -> str:
+        return (
+            f"Interactions({len(self):,} pairs, {len(self.users):,} users, "
+            f"{len(self.repos):,} repositories, {len(self.languages):,} languages)"
+        )
+
+    @cached_property
+    def matrix(self) -> sparse.csr_array:
+        """Users × repositories: 1 for each pair."""
+        starts = np.searchsorted(self.pairs["user"], np.arange(len(self.users) + 1))
+        parts = np.ones(len(self), np.float32), self.pairs["repo"].to_numpy(np.int32, copy=True)
+        shape = len(self.users), len(self.repos)
+        return sparse.csr_array((*parts, starts.astype(np.int32)), shape=shape)
+
+    def weighted(self, weights: Any) -> sparse.csr_array:
+        """`matrix` with one of `weights` for each pair."""
+        matrix = self.matrix.copy()
+        matrix.data[:] = weights
+        return matrix
+
+    @property
+    def user_languages(self) -> sparse.csr_array:
+        """Users × languages: 1 where one of the user's repositories has the language (eq. 4)."""
+        return (self.matrix @ self.repo_languages).sign().sorted_indices()
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the data says in which order users chose their repositories."""
+        return "position" in self.pairs
+
+    def without_order(self) -> "Interactions":
+        """The same pairs, with no time or position."""
+        return replace(self, pairs=self.pairs.drop(columns=["time", "position"], errors="ignore"))
+
+    def select(self, chosen: NDArray[np.bool_]) -> "Interactions":
+        """The pairs where `chosen` is true, renumbered, with the same users and repositories."""
+        return replace(self, pairs=_renumbered(self.pairs[chosen].reset_index(drop=True)))
+
+    def subset(
+        self,
+        users: NDArray[np.bool_] | None = None,
+        repos: NDArray[np.bool_] | None = None,
+        why: str = "pairs outside the subset",
+    ) -> "Interactions":
+        """Only the users and the repositories whose entry is true (default: all)."""
+        users = np.ones(len(self.users), bool) if users is None else users
+        repos = np.ones(len(self.repos), bool) if repos is None else repos
+        pairs = self.select(users[self.pairs["user"]] & repos[self.pairs["repo"]]).pairs
+        for name, kept in ("user", users), ("repo", repos):
+            pairs[name] = (np.cumsum(kept, dtype=np.int32) - 1)[pairs[name]]
+        written = self.repo_languages[repos]
+        used = np.unique(written.indices)
+        return Interactions(
+            pairs,
+            Vocabulary(self.users.names[users], "user"),
+            Vocabulary(self.repos.names[repos], "repository"),
+            Vocabulary(self.languages.names[used], "language"),
+            written[:, used].sorted_indices(),
+            self.intake + Intake(dropped=Counter({why: len(self) - len(pairs)})),
+            self.held_out,
+        )
+
+    def leave_one_out(self, seed: int = 0, newest: bool = False) -> "Split":
+        """Hold out a test and a validation repository of each user: at random, or the newest."""
+        from reprec.lrpncf.data.split import leave_one_out
+
+        return leave_one_out(self, seed, newest)
+
+    def cut_at(self, time: Any, seed: int = 0) -> "Split":
+        """Test on everything from `time` on (a date, in UTC), and learn from what came before."""
+        from reprec.lrpncf.data.split import cut_at
+
+        return cut_at(self, time, seed)
+
+    def to_frame(self) -> pd.DataFrame:
+        """`pairs`, with ids in place of row numbers."""
+        user, repo = self.pairs["user"], self.pairs["repo"]
+        return self.pairs.assign(user=self.users.names[user], repo=self.repos.names[repo])
+
+
+def _renumbered(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Positions 0, 1, 2... for each user, so that no gap shows where a removed pair stood."""
+    if "time" not in pairs and "position" not in pairs:
+        return pairs
+    user = pairs["user"].to_numpy()
+    age, stated = pairs.reindex(columns=["time", "position"]).to_numpy(np.float64).T * [[-1], [1]]
+    # Times order a user's pairs, and stated positions settle ties, unless these cover more pairs.
+    by_time = np.bincount(user, ~np.isnan(age)) >= np.bincount(user, ~np.isnan(stated))
+    key, stated = np.where(by_time[user], age, stated), np.nan_to_num(stated)
+    order = np.lexsort((stated, key, user))
+    steps = np.cumsum(np.diff([key[order], stated[order]], prepend=0).any(axis=0))
+    position = np.empty(len(pairs))
+    position[order] = steps - steps[np.searchsorted(user, user)]
+    return pairs.assign(position=np.where(np.isnan(key), np.nan, position))

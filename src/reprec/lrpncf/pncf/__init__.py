@@ -1,0 +1,1 @@
+"""The paper's method: the PNCF framework, and LR-PNCF."""

@@ -1,0 +1,1 @@
+"""Who wrote with whom: reading and simulating papers, and their co-author graph."""

@@ -1,0 +1,1 @@
+"""Top-N lists, the expected set, and the metrics that lists are scored by."""

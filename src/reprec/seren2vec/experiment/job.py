@@ -1,0 +1,38 @@
+"""The job that fits one method and lists its recommendations. It never sees the test years."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reprec._runner.config import model_class
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.evaluation.lists import top_lists
+from reprec.seren2vec.serendipity.weights import Measures
+
+MAPPED_AUTHORS = 3000
+
+
+def fit_and_list(
+    model: str,
+    settings: dict[str, Any],
+    train: Corpus,
+    measures: Measures | None,
+    graph: Graph,
+    targets: NDArray[np.int64],
+    n: int,
+) -> dict[str, Any]:
+    """The `all` and `new` lists; and, of an embedding, the `vectors` of `mapped_authors`."""
+    fitted = model_class("seren2vec", model)(**settings)
+    fitted.fit(*([train] if measures is None else [train, measures]))
+    result: dict[str, Any] = top_lists(fitted, train.authors, graph, targets, n)
+    if measures is not None and hasattr(fitted, "vectors_"):
+        result["vectors"] = fitted.vectors_[mapped_authors(graph)]
+    return result
+
+
+def mapped_authors(graph: Graph) -> NDArray[np.int64]:
+    """The best connected of the largest component. A random sample has too few ties to map."""
+    members = np.flatnonzero(graph.in_largest)
+    return members[np.argsort(-graph.degree[members], kind="stable")[:MAPPED_AUTHORS]]

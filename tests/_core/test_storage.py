@@ -1,0 +1,79 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import reprec
+from reprec import lrpncf, seren2vec
+from reprec._core import storage
+from reprec._core.files import atomic, csv_text, unescaped
+from reprec._core.ids import Vocabulary
+from reprec.errors import DataError
+
+
+def test_everything_comes_back(tmp_path):
+    frame = pd.DataFrame(
+        {"id": ["007", "nan", "a\tb"], "x": [1.5, np.nan, 3]}, pd.Index(["p", "q", "r"], name="key")
+    )
+    matrix, strided = sparse.csr_array(np.eye(3)), np.arange(12).reshape(3, 4).T
+    value = {
+        "array": [None, True, 2**63, (1, "é")],
+        "frame": frame,
+        "ids": Vocabulary(["7", "7.0"], "user"),
+        "matrix": matrix,
+        "strided": strided,
+    }
+    storage.write(tmp_path / "file", value)
+    back = storage.read(tmp_path / "file")
+    assert back["array"] == value["array"] and back["ids"] == value["ids"]
+    pd.testing.assert_frame_equal(back["frame"], frame)
+    assert np.array_equal(back["matrix"].toarray(), np.eye(3)) and np.array_equal(
+        back["strided"], strided
+    )
+    assert (
+        storage.digest(back)
+        == storage.digest(value)
+        != storage.digest(value | {"strided": strided + 1})
+    )
+
+
+def test_classes_of_one_name_in_both_subpackages_stay_apart(tmp_path):
+    splits = [
+        lrpncf.simulate(users=20, repos=30).leave_one_out(),
+        seren2vec.simulate(100).split((2005, 2010), (2011, 2017)),
+    ]
+    storage.write(tmp_path / "file", splits)
+    assert list(map(type, storage.read(tmp_path / "file"))) == [lrpncf.Split, seren2vec.Split]
+
+
+def test_bad_files_get_clear_errors(tmp_path, monkeypatch):
+    path = tmp_path / "model.reprec"
+    with pytest.raises(DataError, match="no such file"):
+        reprec.load(path)
+    storage.write(path, {"package": "os", "model": "system", "state": np.arange(100)})
+    with pytest.raises(DataError, match="not part of reprec"):
+        reprec.load(path)
+    path.write_bytes(path.read_bytes()[:-10])
+    with pytest.raises(DataError, match="cut short"):
+        reprec.load(path)
+    with monkeypatch.context() as later:
+        later.setattr(storage, "FORMAT_VERSION", storage.FORMAT_VERSION + 1)
+        storage.write(path, {})
+    with pytest.raises(DataError, match="Upgrade reprec"):
+        reprec.load(path)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (tmp_path / "file").write_text("old")
+    with pytest.raises(KeyboardInterrupt), atomic(tmp_path / "file") as scratch:
+        scratch.write_text("half")
+        raise KeyboardInterrupt
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_formulas_stay_text_and_can_be_read_back(tmp_path):
+    frame = pd.DataFrame({"id": ["=1+1", "@x", "-2", "'=kept", "'t Hooft"], "score": -1.5})
+    (tmp_path / "out.csv").write_text(csv_text(frame), newline="")
+    written = pd.read_csv(tmp_path / "out.csv")
+    assert written["id"].tolist() == ["'=1+1", "'@x", "'-2", "''=kept", "'t Hooft"]
+    pd.testing.assert_frame_equal(unescaped(written), frame)

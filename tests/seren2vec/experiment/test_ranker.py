@@ -1,0 +1,75 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from reprec._runner.config import find_config, load_config
+from reprec._runner.report import RunFolder
+from reprec._runner.runs import run_experiment
+from reprec.seren2vec import CollaboratorRanker, FrequentCoauthors
+from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.evaluation.lists import top_lists
+from reprec.seren2vec.experiment import ranker_newcomers
+from reprec.seren2vec.experiment.run import load
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ranker")
+    changes = [
+        "data.stand_in.authors=400",
+        "sweeps.dial={methods: [CollaboratorRanker], grid: {serendipity: [1]}}",
+        "sweeps.ablation={methods: [CollaboratorRanker], grid: {without: [[tie]]}}",
+    ]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("REPREC_DATA", raising=False)
+        patch.chdir(folder)
+        config = load_config(find_config("dblp-ranker"), changes)
+        return RunFolder(run_experiment(config, "ranker", folder, jobs=1)), load(config).data
+
+
+def test_the_tables_agree_with_the_main_results(finished):
+    run, _ = finished
+    rows = run.results.query("experiment == 'main' and protocol == 'new' and metric == 'precision'")
+    precision = rows.set_index("method")["mean"]
+    gain = run.table("ranker_gains").query("against == 'RWR'").iloc[0]
+    assert gain["ratio"] == pytest.approx(precision["CollaboratorRanker"] / precision["RWR"])
+    assert gain["low"] < gain["ratio"] < gain["high"]
+    reach = (
+        run.table("ranker_reach").fillna(0).set_index(["method", "serendipity", "metric"])["mean"]
+    )
+    assert reach["RWR", 0, "precision"] == pytest.approx(precision["RWR"])
+    assert reach["AdamicAdar", 0, "no co-author in common"] == 0
+    assert reach["CollaboratorRanker", 1, "distance"] > reach["CollaboratorRanker", 0, "distance"]
+    assert (run.path / "figures" / "ranker-dial.png").exists()
+    assert "FILTERED" in (run.path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_filtered_figure_is_that_of_a_model_with_the_filter(finished):
+    run, data = finished
+    control, ours = FrequentCoauthors().fit(data.train), CollaboratorRanker().fit(data.train)
+    judge, graph = data.judge.using(expected=control.expected_), control.graph_
+    scores = ours._score_rows(np.arange(len(graph)))
+    scores[graph.matrix(control.expected_).nonzero()] = -np.inf
+    rows = data.train.authors.rows
+    filtered = SimpleNamespace(score=lambda left, right: scores[np.ix_(rows(left), rows(right))])
+    lists = top_lists(filtered, data.train.authors, graph, judge.targets, 5)["all"]
+    direct = judge.yardstick.judge(lists, judge.targets, "all", [5])["serendipity", 5].mean()
+    reported = run.table("ranker_gains").query("metric == 'serendipity'")["ours"].item()
+    assert reported == pytest.approx(direct)
+
+
+def test_newcomers_are_unknown_to_the_model_and_meet_no_former_coauthor(simulated_split):
+    train = simulated_split.train
+    graph = Graph.of(train)
+    people = graph.nodes[::40]
+    for lists in ranker_newcomers.list_for_newcomers({}, train, graph, people, 5).values():
+        assert (lists >= 0).any() and not np.isin(lists, people).any()
+        for person, listed in zip(people, lists, strict=True):
+            assert not set(listed) & set(graph.neighbours(person))
+
+
+@pytest.mark.parametrize("name", ["dblp-ranker-dial", "dblp-ranker-ablation"])
+def test_the_other_configs_change_only_the_ranker(name):
+    swept = [arm for arm in load_config(find_config(name)).arms() if arm.change]
+    assert {arm.model for arm in swept} == {"CollaboratorRanker"}

@@ -1,0 +1,202 @@
+import subprocess
+import sys
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from reprec.errors import ConfigError, DataError
+from reprec.seren2vec import RWR, CollaboratorRanker, Corpus, evaluate
+from reprec.seren2vec.ranker.lessons import cuts
+
+
+@pytest.fixture(scope="module")
+def model(simulated_split):
+    return CollaboratorRanker(candidates=40).fit(simulated_split.train)
+
+
+@pytest.fixture(scope="module")
+def people(model):
+    return model.authors_.names[np.argsort(-model.graph_.degree, kind="stable")[:60]].tolist()
+
+
+@pytest.fixture(scope="module")
+def two_fields(as_corpus):
+    bylines = ["a|b", "b|c", "x|y", "y|z", "miner", "painter"]
+    titles = ["Mining itemsets", "Mining streams", "Shading hair", "Shading skin"]
+    titles += ["Itemsets in streams", "Hair and skin"]
+    return CollaboratorRanker().fit(as_corpus(bylines, title=titles))
+
+
+def test_topics_serve_loners_and_newcomers(two_fields):
+    assert set(two_fields.recommend("miner", 3)["author"]) == set("abc")
+    assert set(two_fields.recommend("painter", 3)["author"]) == set("xyz")
+    best = two_fields.recommend_for(titles="SHADING of hair", n=4, why=True)
+    assert set(best["author"]) == {*"xyz", "painter"}
+    assert "hair" in best["reason"][0]
+    assert two_fields.recommend_for(coauthors="a", n=1)["author"].tolist() == ["b"]
+
+
+def test_titles_of_unknown_words_are_refused_unless_coauthors_help(two_fields):
+    with pytest.raises(DataError, match="None of the words"):
+        two_fields.recommend_for(titles=["Quantum basketry"])
+    with_both = two_fields.recommend_for(titles=["Quantum basketry"], coauthors=["a"])
+    pd.testing.assert_frame_equal(with_both, two_fields.recommend_for(coauthors=["a"]))
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["数据挖掘方法", "流数据挖掘", "头发渲染", "皮肤渲染"],
+        ["हिंदी भाषा", "भाषा विज्ञान", "मशीन लर्निंग", "डीप लर्निंग"],
+    ],
+)
+def test_titles_in_other_scripts_give_topics(as_corpus, titles):
+    model = CollaboratorRanker().fit(as_corpus(["a|b", "b|c", "x|y", "y|z"], title=titles))
+    for title, field in (titles[0], "abc"), (titles[3], "xyz"):
+        assert set(model.recommend_for(titles=title, n=3)["author"]) == set(field)
+
+
+def test_a_mistyped_year_is_noted_and_does_not_take_over_the_lists(simulated_split, people):
+    papers = simulated_split.train.to_frame()
+    papers.loc[0, "year"] = 9012
+    corpus, listed = Corpus.from_frame(papers), papers["authors"][0]
+    assert corpus.intake.noted["papers dated before 1500, or after next year"] == 1
+    lists = CollaboratorRanker().fit(corpus).recommend(people, 1)
+    assert lists["author"].isin(listed).mean() < 0.1
+
+
+def test_similar_authors_need_no_path(two_fields):
+    similar = two_fields.similar("miner", 10, exclude="c")
+    assert set(similar["author"]) == {"a", "b"}
+    assert similar["score"].between(0, 1).all()
+
+
+@pytest.mark.parametrize("dial", [0, 0.5])
+def test_the_factors_of_a_reason_multiply_to_the_score(model, people, dial):
+    model = model.with_serendipity(dial)
+    lists = [
+        model.recommend([people[1], people[0], people[1]], 30, include_known=True, why=True),
+        model.recommend_for(coauthors=people[0], why=True),
+        model.recommend_for(titles=model.profiles_.vocabulary.names[:3], why=True),
+    ]
+    for row in pd.concat(lists).itertuples():
+        factors = row.reason.removeprefix("Score = ").partition(". Evidence: ")[0].split(" × ")
+        product = np.prod([float(factor.split()[-1]) for factor in factors])
+        assert product == pytest.approx(row.score, rel=0.03)
+        assert row.reason_kind == "model"
+
+
+def test_the_dial_reaches_further_without_a_refit(model, people):
+    def shared_areas(serendipity):
+        lists = model.with_serendipity(serendipity).recommend(people, 5)
+        rows = [model.authors_.rows(lists[column]) for column in ("target", "author")]
+        return (model.areas_.shared(*rows) > 0).mean()
+
+    assert shared_areas(0) > shared_areas(1)
+    assert model.settings.serendipity == 0
+    with pytest.raises(ConfigError, match="serendipity"):
+        model.with_serendipity(2)
+
+
+def test_filters_apply_before_the_shortlist_is_cut(model, people):
+    for area in model.areas_.names:
+        assert len(model.recommend(people[0], 20, area=area)) == 20
+    first = model.recommend(people[0], 100)["author"]
+    assert len(first) == 40
+    assert len(model.recommend(people[0], 100, exclude=first)) == 40
+
+
+def test_a_score_does_not_depend_on_the_batch(model):
+    rows = np.arange(len(model.authors_))
+    together = model._score_rows(rows)
+    for row in rows[::9]:
+        np.testing.assert_array_equal(model._score_rows(rows[[row]])[0], together[row])
+
+
+def test_it_learns_what_the_corpus_rewards(as_corpus):
+    """Each hub's friend knows one person on the hub's subject, and another who is not."""
+
+    def best_after(partner):
+        rows = []
+        for k in range(150):
+            own, other = f"subject{k}", f"hobby{k}"
+            rows += [(2010, f"hub{k}|friend{k}", "Notes")]
+            rows += [(2010, f"friend{k}|{name}{k}", "Notes") for name in ("alike", "other")]
+            rows += [(2010, f"hub{k}", own), (2010, f"alike{k}", own)] * 2
+            rows += [(2010, f"other{k}", other)] * 2
+            rows += [(2011, f"hub{k}|{partner}{k}", "")] * 2 * (k > 0)
+        years, bylines, titles = zip(*rows, strict=True)
+        fitted = CollaboratorRanker(candidates=3).fit(as_corpus(bylines, years, titles))
+        return fitted.recommend("hub0", 1)["author"][0]
+
+    assert (best_after("alike"), best_after("other")) == ("alike0", "other0")
+
+
+def test_a_signal_that_is_left_out_has_no_factor(simulated_split, people):
+    model = CollaboratorRanker(without=["topics", "tie"], candidates=20).fit(simulated_split.train)
+    reasons = model.recommend(people[0], 20, include_known=True, why=True)["reason"]
+    assert not reasons.str.contains(r"(?:topics|tie) \d").any()
+    assert reasons.str.contains(r"walks \d").any()
+
+
+@pytest.mark.parametrize(
+    ("years", "first_foreseen"),
+    [([1, 2, 3], [2, 3]), (range(1, 13), [5, 9]), ([1] * 50 + [2] * 49 + [3], [2])],
+)
+def test_cuts_fall_between_years(as_corpus, years, first_foreseen):
+    corpus = as_corpus(["a|b"] * len(years), list(years))
+    masks, year = cuts(corpus, np.random.default_rng(0)), corpus.papers["year"]
+    assert [mask.tolist() for mask in masks] == [(year >= y).tolist() for y in first_foreseen]
+
+
+def test_one_year_is_learned_by_hiding_papers(simulated_split):
+    one_year = Corpus.build(simulated_split.train.to_frame().assign(year=2012))
+    (hidden,) = cuts(one_year, np.random.default_rng(0))
+    assert hidden.sum() == len(one_year) // 3
+    models = {"ours": CollaboratorRanker().fit(one_year), "RWR": RWR().fit(one_year)}
+    rows = evaluate(models, simulated_split, "new").query("metric == 'precision'")
+    assert rows["mean"].iloc[0] > rows["mean"].iloc[1]
+
+
+def test_a_bare_graph_ranks_coauthors_then_their_coauthors(random_graph):
+    graph = nx.relabel_nodes(random_graph(0), str)
+    model = CollaboratorRanker().fit(Corpus.from_networkx(graph))
+    assert cuts(Corpus.from_networkx(graph), np.random.default_rng(0)) == []
+    hops = nx.single_source_shortest_path_length(graph, "30")
+    best = model.recommend("30", len(graph["30"]) + 2, include_known=True, why=True)
+    assert [hops[name] for name in best["author"]] == [1] * len(graph["30"]) + [2, 2]
+    assert np.isfinite(model.score(model.authors_, model.authors_)).all()
+
+
+@pytest.mark.parametrize(
+    ("bylines", "years"),
+    [(["a|b"], 2010), (["a", "b", "a|b"], [1, 2, 3]), (["a|b", "c|d"], [1, 3000])],
+)
+def test_the_smallest_corpora(as_corpus, bylines, years):
+    model = CollaboratorRanker().fit(as_corpus(bylines, years))
+    best = model.recommend("a", include_known=True, why=True)
+    assert best["author"][0] == "b" and np.isfinite(best["score"]).all()
+    assert model.recommend("a", exclude=model.authors_, why=True).empty
+    assert model.recommend_for(coauthors="a", exclude=model.authors_, why=True).empty
+    assert model.recommend([], why=True).empty
+
+
+def test_a_saved_model_answers_without_the_heavy_libraries(model, people, tmp_path):
+    model.save(tmp_path / "model.reprec")
+    code = (
+        "import sys, reprec; model = reprec.load(sys.argv[1]); "
+        "print(model.recommend(sys.argv[2], why=True)['author'][0]); "
+        "assert not {'sklearn', 'torch'} & set(sys.modules)"
+    )
+    command = [sys.executable, "-c", code, tmp_path / "model.reprec", people[0]]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert printed.strip() == model.recommend(people[0])["author"][0]
+
+
+def test_it_beats_a_random_walk_on_real_data(real_data):
+    split = Corpus.read(real_data / "dblp" / "papers.csv.gz").split((2007, 2007), (2008, 2012))
+    models = {"ours": CollaboratorRanker().fit(split.train), "RWR": RWR().fit(split.train)}
+    rows = evaluate(models, split, "new", targets=6000).query("metric == 'precision'")
+    assert rows["mean"].iloc[0] > 1.1 * rows["mean"].iloc[1]
