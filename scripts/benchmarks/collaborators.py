@@ -7,7 +7,7 @@ import collaborator_peers as peers
 import numpy as np
 from harness import Step, Timing, once, timed
 
-from reprec._core.kernels import in_threads
+from reprec._core.threads import in_threads
 from reprec._runner import datasets
 from reprec._runner.jobs import peak_memory_mb
 from reprec.seren2vec import Corpus, DeepWalk, Seren2vec

@@ -1,4 +1,4 @@
-from ._core.model import load as load
+from ._cli.loading import load as load
 from .errors import ConfigError as ConfigError
 from .errors import DataError as DataError
 from .errors import NotFittedError as NotFittedError

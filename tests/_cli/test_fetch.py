@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from reprec._cli.fetch import fetch_data
+from reprec._cli.download import fetch_data
 from reprec.errors import ConfigError, DataError
 from reprec.lrpncf.data import prepare as github
 from reprec.seren2vec.data import prepare as dblp

@@ -50,7 +50,8 @@ def test_bad_files_get_clear_errors(tmp_path, monkeypatch):
     path = tmp_path / "model.reprec"
     with pytest.raises(DataError, match="no such file"):
         reprec.load(path)
-    storage.write(path, {"package": "os", "model": "system", "state": np.arange(100)})
+    state = {"settings": {}, "learned": {"numbers_": np.arange(100)}}
+    storage.write(path, {"package": "os", "model": "system", "state": state})
     with pytest.raises(DataError, match="not part of reprec"):
         reprec.load(path)
     path.write_bytes(path.read_bytes()[:-10])

@@ -159,7 +159,7 @@ def test_the_test_pairs_do_not_reach_training(name, stars):
     swapped = replace(stars, pairs=swapped.sort_values(["user", "repo"], ignore_index=True))
     other = swapped.leave_one_out(newest=True)
     assert not other.test.pairs.equals(split.test.pairs)
-    one, two = (make(name).fit(each.train, each.validation).state() for each in (split, other))
+    one, two = (make(name).fit(each.train, each.validation)._state() for each in (split, other))
     assert digest(one) == digest(two)
 
 
@@ -195,7 +195,7 @@ def test_another_process_loads_the_same_lists_and_fits_the_same_model(tmp_path, 
             assert "torch" not in sys.modules
             model = reprec.load(name)
             lists[name] = model.recommend(json.loads(%r), why=True).values.tolist()
-        print(json.dumps([lists, digest(LRPNCF(epochs=2).fit(simulate(50, 50)).state())]))
+        print(json.dumps([lists, digest(LRPNCF(epochs=2).fit(simulate(50, 50))._state())]))
     """ % json.dumps(ODD)  # noqa: UP031
     done = subprocess.run(
         [sys.executable, "-c", script, *MODELS],
@@ -204,7 +204,7 @@ def test_another_process_loads_the_same_lists_and_fits_the_same_model(tmp_path, 
         stdout=subprocess.PIPE,
         check=True,
     )
-    here = digest(lrpncf.LRPNCF(epochs=2).fit(lrpncf.simulate(50, 50)).state())
+    here = digest(lrpncf.LRPNCF(epochs=2).fit(lrpncf.simulate(50, 50))._state())
     assert json.loads(done.stdout) == [expected, here]
 
 

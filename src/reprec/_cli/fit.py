@@ -1,23 +1,51 @@
 """`reprec fit`: from users' files to a saved model. What can be checked early is checked first."""
 
-import importlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from reprec._cli import options as opt
+from reprec._cli.papers import LRPNCF, SEREN2VEC, Paper
 from reprec._cli.terminal import note
-from reprec._runner.config import model_class, with_overrides
 from reprec.errors import ConfigError, did_you_mean
 
-_DATA = {"lrpncf": "Interactions", "seren2vec": "Corpus"}
+
+def repos(
+    files: opt.Files,
+    out: opt.ModelOut,
+    languages: opt.Languages = None,
+    model: opt.ModelName = LRPNCF.default_model,
+    overrides: opt.Overrides = None,
+    columns: opt.Columns = None,
+) -> None:
+    """Learn from stars which repositories to recommend."""
+    reading = {"languages": languages, "columns": opt.column_names(columns)}
+    fit_and_save(LRPNCF, files, model, overrides or (), out, **reading)
+
+
+def collaborators(
+    files: opt.Files,
+    out: opt.ModelOut,
+    aliases: opt.Aliases = None,
+    years: opt.Years = None,
+    model: opt.ModelName = SEREN2VEC.default_model,
+    overrides: opt.Overrides = None,
+    columns: opt.Columns = None,
+) -> None:
+    """Learn from papers which people to recommend."""
+    span, chosen = opt.year_range(years), opt.column_names(columns)
+    reading = {"aliases": aliases, "years": span, "columns": chosen}
+    fit_and_save(SEREN2VEC, files, model, overrides or (), out, **reading)
 
 
 def fit_and_save(
-    paper: str, files: list[Path], name: str, overrides: Iterable[str], out: Path, **options: Any
+    paper: Paper, files: list[Path], name: str, overrides: Iterable[str], out: Path, **options: Any
 ) -> None:
     """Fit the model `name` of a subpackage on `files`, read with `options`, and save it."""
-    models = importlib.import_module(f"reprec.{paper}.settings").MODELS
+    from reprec._runner.config import with_overrides
+
+    models = paper.module("settings").MODELS
     name = next((known for known in models if known.lower() == name.lower()), name)
     if name not in models:
         raise ConfigError(
@@ -27,9 +55,9 @@ def fit_and_save(
     models[name].parse(settings, "--set ")
     _check_out(out.expanduser())
 
-    data = getattr(importlib.import_module(f"reprec.{paper}"), _DATA[paper]).read(*files, **options)
+    data = paper.public(paper.data_class).read(*files, **options)
     note(f"{data!r}\n{data.intake}")
-    model = model_class(paper, name)(**settings).fit(data)
+    model = paper.public(name)(**settings).fit(data)
     model.save(out)
     note(f"Saved {model!r} as {out}. Next: reprec recommend {out} --for ID")
 

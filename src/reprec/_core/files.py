@@ -1,6 +1,7 @@
 """Writing files: never half-written, and never with users' text turned into formulas."""
 
 import re
+import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,17 +13,26 @@ if TYPE_CHECKING:
 
 Cells = TypeVar("Cells", "pd.DataFrame", "pd.Series")
 
+_OWNER_ONLY = 0o600
 _FORMULA = re.compile(r"^(?='*(?:[\t\r]|\s*[=+\-@]))")
 _ESCAPE = re.compile(r"^'(?='*(?:[\t\r]|\s*[=+\-@]))")
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """A scratch path that replaces `path` only if the block finishes."""
+    """A scratch path that replaces `path` only if the block finishes.
+
+    A file that is replaced keeps its mode. A link is replaced itself, and never followed.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    mode = stat.S_IMODE(path.stat().st_mode) if path.is_file() else None
     try:
+        if mode is not None:
+            scratch.touch(_OWNER_ONLY)  # private data is never readable, even while it is written
         yield scratch
+        if mode is not None:
+            scratch.chmod(mode)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

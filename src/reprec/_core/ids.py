@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from reprec.errors import UnknownIdError, did_you_mean
 
 Ids = str | Iterable[str]
+_LABELS_SHOWN = 60
+"""Known languages or areas that an error lists: about five lines."""
 
 
 def is_many(values: object) -> TypeGuard[Iterable[Any]]:
@@ -68,7 +70,15 @@ class Vocabulary:
     def labels(self, names: object) -> NDArray[np.int64]:
         """As `rows`, for labels such as languages and areas, whose letter case does not matter."""
         spelling = {name.casefold(): name for name in self}
-        return self.rows([x if x in self else spelling.get(x.casefold(), x) for x in as_ids(names)])
+        names = [x if x in self else spelling.get(x.casefold(), x) for x in as_ids(names)]
+        for name in names:
+            if name not in self:
+                known = ", ".join(self.names[:_LABELS_SHOWN])
+                more = ", ..." if len(self) > _LABELS_SHOWN else "."
+                raise UnknownIdError(
+                    f"Unknown {self.kind} {name!r}.{did_you_mean(name, self)} Known: {known}{more}"
+                )
+        return self.find(names)
 
     def rows(self, names: object) -> NDArray[np.int64]:
         """The row of each id. An unknown one raises, with its near matches."""

@@ -1,20 +1,16 @@
-"""How kernels are compiled, and the random generator they carry.
+"""How kernels are compiled and cached, and the random generator they carry."""
 
-Kernels are serial and release the GIL. Python threads run them side by side, because numba's own
-`prange` changes torch's thread count, sums in an order that varies, and breaks a later fork.
-"""
+import hashlib
+import sys
+from collections.abc import Callable
+from enum import EnumType
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
-
-import joblib
 import numba
 import numpy as np
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 # Reordering and fusing let loops vectorise; infinities and NaN keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
@@ -22,7 +18,13 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model"
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    """Compile on first use, cached beside the source or, if that is read-only, per user."""
+    """Compile on first use, cached beside the source or, if that is read-only, per user.
+
+    numba would keep a cached kernel until its own file changes, though the helpers and constants
+    that it inlines may come from others. Its cache files take the function's name, so a digest of
+    all of those goes into that name.
+    """
+    function.__qualname__ += f"_{_inlined_digest(function.__module__)}"
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder at all is writable
@@ -32,6 +34,46 @@ def kernel(function: Callable[..., Any]) -> Any:
 def inline(function: Callable[..., Any]) -> Any:
     """Compile a small helper into each kernel that calls it."""
     return numba.njit(forceinline=True, **_OPTIONS)(function)
+
+
+@cache
+def _inlined_digest(module_name: str) -> str:
+    """A digest of all that a kernel of this module can be compiled from."""
+    package = module_name.partition(".")[0]
+    pending, seen, digest = [__name__, module_name], set(), hashlib.sha256()
+    while pending:
+        module = sys.modules[pending.pop()]
+        if module in seen:
+            continue
+        seen.add(module)
+        digest.update(Path(module.__file__ or "").read_bytes())
+        for name, value in vars(module).items():
+            home = _compiled_from(value)
+            if home.partition(".")[0] in (package, "reprec"):
+                pending.append(home)
+            elif not name.startswith("__"):
+                digest.update(_as_constant(value))
+    return digest.hexdigest()[:12]
+
+
+def _compiled_from(value: object) -> str:
+    """The module that a kernel draws code from by naming `value`, or "" for none."""
+    if isinstance(value, ModuleType):
+        return value.__name__
+    if type(value).__module__.startswith("numba."):  # a kernel, a helper or an intrinsic
+        return value.__module__
+    return ""
+
+
+def _as_constant(value: object) -> bytes:
+    """The content of a global that numba freezes into a kernel; nothing for any other."""
+    if isinstance(value, tuple | EnumType):
+        return b"(" + b",".join(map(_as_constant, value)) + b")"
+    if isinstance(value, np.ndarray):
+        return value.tobytes()
+    if isinstance(value, int | float | str | np.generic):
+        return repr(value).encode()
+    return b""
 
 
 @inline
@@ -56,27 +98,3 @@ def below(bits: np.uint64, bound: int) -> np.int64:
 def unit(bits: np.uint64) -> np.float64:
     """A uniform number in [0, 1), from the low half of `bits`."""
     return np.float64(np.uint32(bits)) * 2.0**-32
-
-
-def stream(*key: int) -> int:
-    """A seed for `random_bits`; different keys give unrelated streams."""
-    return int(np.random.SeedSequence(key).generate_state(1, np.uint64)[0] >> np.uint64(1))
-
-
-def thread_count(threads: int | None) -> int:
-    """`threads`, or by default this machine's cores, up to 8."""
-    return threads or min(joblib.cpu_count(), 8)
-
-
-def in_threads(work: Callable[[T], R], pieces: Iterable[T], threads: int) -> Iterator[R]:
-    """`work` on each piece, yielded in order. Short pieces keep Ctrl-C prompt."""
-    if threads == 1:
-        yield from map(work, pieces)
-        return
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[R]] = deque()
-        for piece in pieces:
-            running.append(pool.submit(work, piece))
-            if len(running) >= 2 * threads:
-                yield running.popleft().result()
-        yield from (future.result() for future in running)

@@ -12,6 +12,7 @@ from reprec._core.ids import Vocabulary, is_many
 from reprec.errors import ConfigError, ReprecError
 
 _BLOCK_CELLS = 2**23
+"""Scores held at once: 32 MB, enough to make numpy's cost for each call negligible."""
 
 
 def blocks(rows: int, columns: int) -> Iterator[slice]:

@@ -1,5 +1,8 @@
 """Typed settings: declared once, and shared by a class, the YAML configs and the command line."""
 
+import inspect
+import re
+import textwrap
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -62,6 +65,27 @@ ONE_OR_MANY = BeforeValidator(_as_list)
 """Annotates a list that may be written as its single item."""
 ASCENDING = AfterValidator(lambda values: sorted(set(values)))
 """Annotates a list whose order and repeats mean nothing."""
+
+
+def with_parameters(docstring: str, settings: type[Settings]) -> str:
+    """A class's `docstring` with a Parameters section that explains each of `settings`."""
+    lines = ["Parameters", "----------"]
+    for name, field in settings.model_fields.items():
+        lines.append(f"{name} : default {field.default!r}")
+        lines.append(textwrap.indent(_explanation(settings, name), "    "))
+    text = inspect.cleandoc(docstring)
+    examples = re.search(r"(?m)^(Attributes|Examples|>>> .*)$", text)
+    end = examples.start() if examples else len(text)
+    return "\n\n".join([text[:end].rstrip(), "\n".join(lines), text[end:]]).strip()
+
+
+def _explanation(settings: type[Settings], name: str) -> str:
+    """A field's docstring. One that only changes a default keeps that of its base class."""
+    for cls in settings.__mro__:
+        field = cls.model_fields.get(name) if issubclass(cls, Settings) else None
+        if field and field.description:
+            return field.description
+    return ""
 
 
 def _describe(fault: ErrorDetails) -> str:

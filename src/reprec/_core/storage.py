@@ -1,8 +1,12 @@
-"""Nested arrays, tables and JSON values in one safetensors file. Reading runs no code."""
+"""Nested arrays, tables and JSON values in one safetensors file. Reading runs no code.
+
+Beside its arrays a file holds an outline, in JSON, and a SHA-256 of both.
+"""
 
 import dataclasses
 import hashlib
 import json
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,101 +21,114 @@ from reprec._core.ids import Vocabulary
 from reprec._core.settings import Settings
 from reprec.errors import DataError
 
-FORMAT_VERSION = 1
-_HEADER = "header.json"
-_RECORDS: dict[str, type] = {}
+FORMAT_VERSION = 2
+_OUTLINE = "header.json"
+_CHECKSUM = "sha256"
 T = TypeVar("T")
 
-
-def storable(cls: type[T]) -> type[T]:
-    """Let a dataclass be stored, by its name and its constructor's fields."""
-    _RECORDS[_tag(cls)] = cls
-    return cls
+_CLASSES: dict[str, type] = {}
+_TAGS: dict[type, str] = {}
+_STORED_NAMES: dict[type, dict[str, str]] = {}
 
 
-def _tag(cls: type) -> str:
-    """Both subpackages have a `Split`. The file is left out, so that a class may move."""
-    return ".".join([*cls.__module__.split(".")[1:2], cls.__name__])
+@dataclasses.dataclass
+class Record:
+    """A stored dataclass that is not built yet: its tag, and its fields by their stored names."""
+
+    tag: str
+    fields: dict[str, Any]
+
+
+def storable(tag: str, stored_as: Mapping[str, str] | None = None) -> Callable[[type[T]], type[T]]:
+    """Let a dataclass be stored under `tag`, which stays when the class is moved or renamed.
+
+    After renaming a field, map its new name to the stored one in `stored_as`. A field that is left
+    out of comparisons (an intake report, say) is not part of the content, and is not stored.
+    """
+
+    def register(cls: Any) -> type[T]:
+        names = [field.name for field in dataclasses.fields(cls) if field.init and field.compare]
+        _CLASSES[tag], _TAGS[cls] = cls, tag
+        _STORED_NAMES[cls] = {name: (stored_as or {}).get(name, name) for name in names}
+        return cls
+
+    return register
 
 
 def write(path: Path, value: Any) -> None:
     """Store `value` atomically."""
-    content = safetensors.numpy.save(_flatten(value), {"reprec": str(FORMAT_VERSION)})
+    arrays = _flatten(value)
+    arrays[_CHECKSUM] = np.frombuffer(_checksum(arrays), np.uint8)
+    content = safetensors.numpy.save(arrays, {"reprec": str(FORMAT_VERSION)})
     with atomic(path) as scratch:
         scratch.write_bytes(content)
 
 
-def digest(value: Any) -> str:
-    """A SHA-256 of the content of anything that `write` can store."""
-    state = hashlib.sha256()
-    for array in _flatten(value).values():
-        state.update(f"{array.dtype}{array.shape}".encode())
-        state.update(array.data)
-    return state.hexdigest()
-
-
-class Stored:
-    """An opened file. `tree` is its JSON outline; `decode` builds any part of that."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        if not path.is_file():
-            raise DataError(f"{path}: no such file.")
-        try:
-            with safe_open(path, "numpy") as file:
-                version = int((file.metadata() or {})["reprec"])
-                if version > FORMAT_VERSION:
-                    raise DataError(
-                        f"{path} is in format {version}, and this reprec reads up to format "
-                        f"{FORMAT_VERSION}. Upgrade reprec."
-                    )
-                self._arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-            self.tree = json.loads(self._arrays[_HEADER].tobytes())
-        except (SafetensorError, KeyError, UnicodeDecodeError, json.JSONDecodeError):
-            raise DataError(f"{path} is cut short, damaged, or was not saved by reprec.") from None
-
-    def decode(self, node: Any) -> Any:
-        if isinstance(node, list):
-            return [self.decode(item) for item in node]
-        if not isinstance(node, dict):
-            return node
-        ((tag, body),) = node.items()
-        match tag:
-            case "array":
-                return self._arrays[body]
-            case "objects":
-                return np.array(body, dtype=object)
-            case "vocabulary":
-                return Vocabulary(**body)
-            case "dict":
-                return {key: self.decode(item) for key, item in body.items()}
-            case "tuple":
-                return tuple(self.decode(body))
-            case "csr":
-                *parts, shape = self.decode(body)
-                try:
-                    matrix = sparse.csr_array(tuple(parts), shape=tuple(shape))
-                    matrix.check_format()  # kernels trust these indices
-                except ValueError:
-                    raise DataError(f"{self._path} is damaged.") from None
-                return matrix
-            case "frame":
-                columns, index, name = self.decode(body)
-                return pd.DataFrame(columns, index=index).rename_axis(name)
-            case _:
-                return _RECORDS[tag](**self.decode(body))
-
-
 def read(path: Path) -> Any:
     """The value that `write` stored."""
-    stored = Stored(path)
-    return stored.decode(stored.tree)
+    return build(read_plain(path)[0])
+
+
+def digest(value: Any) -> str:
+    """A SHA-256 of the content of anything that `write` can store."""
+    return _checksum(_flatten(value)).hex()
+
+
+def read_plain(path: Path) -> tuple[Any, int]:
+    """What a file holds, with a `Record` for each dataclass, and the version of its format."""
+    if not path.is_file():
+        raise DataError(f"{path}: no such file.")
+    try:
+        with safe_open(path, "numpy") as file:
+            version = int((file.metadata() or {})["reprec"])
+            if version <= FORMAT_VERSION:
+                arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+                _verify(arrays, version)
+                return _decode(json.loads(arrays[_OUTLINE].tobytes()), arrays), version
+    except (SafetensorError, AttributeError, KeyError, TypeError, ValueError, RecursionError):
+        raise DataError(f"{path} is cut short, damaged, or was not saved by reprec.") from None
+    raise DataError(
+        f"{path} is in format {version}, and this reprec reads up to format {FORMAT_VERSION}. "
+        "Upgrade reprec. If no newer one saved it, the file is damaged."
+    )
+
+
+def build(value: Any) -> Any:
+    """`value` with each `Record` turned into its dataclass."""
+    match value:
+        case list():
+            return [build(item) for item in value]
+        case tuple():
+            return tuple(build(item) for item in value)
+        case dict():
+            return {key: build(item) for key, item in value.items()}
+        case Record(tag, fields):
+            cls = _CLASSES[tag]
+            names = {stored: name for name, stored in _STORED_NAMES[cls].items()}
+            return cls(**{names[stored]: build(item) for stored, item in fields.items()})
+    return value
+
+
+def _verify(arrays: dict[str, np.ndarray], version: int) -> None:
+    if version == 1 and _CHECKSUM not in arrays:  # format 1 had none
+        return
+    stated = arrays.pop(_CHECKSUM).tobytes()
+    if version != FORMAT_VERSION or stated != _checksum(arrays):
+        raise ValueError("The content does not match its checksum.")
+
+
+def _checksum(arrays: Mapping[str, np.ndarray]) -> bytes:
+    state = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        state.update(f"{name}{array.dtype}{array.shape}".encode())
+        state.update(array.data)
+    return state.digest()
 
 
 def _flatten(value: Any) -> dict[str, np.ndarray]:
     arrays: dict[str, np.ndarray] = {}
-    header = json.dumps(_encode(value, arrays)).encode()
-    return {**arrays, _HEADER: np.frombuffer(header, np.uint8)}
+    outline = json.dumps(_encode(value, arrays)).encode()
+    return {**arrays, _OUTLINE: np.frombuffer(outline, np.uint8)}
 
 
 def _encode(value: Any, arrays: dict[str, np.ndarray]) -> Any:
@@ -144,9 +161,36 @@ def _encode(value: Any, arrays: dict[str, np.ndarray]) -> Any:
             numbered = value.index.equals(pd.RangeIndex(len(value)))
             index = None if numbered else value.index.to_numpy()
             return {"frame": _encode([columns, index, value.index.name], arrays)}
-    if _RECORDS.get(tag := _tag(type(value))) is not type(value):
-        raise TypeError(f"A {type(value).__name__} cannot be stored.")
-    # A field left out of comparisons (an intake report, say) is not part of the content.
-    fields = dataclasses.fields(_RECORDS[tag])
-    names = [field.name for field in fields if field.init and field.compare]
-    return {tag: _encode({name: getattr(value, name) for name in names}, arrays)}
+    cls = type(value)
+    if cls not in _TAGS:
+        raise TypeError(f"A {cls.__name__} cannot be stored.")
+    fields = {stored: getattr(value, name) for name, stored in _STORED_NAMES[cls].items()}
+    return {_TAGS[cls]: _encode(fields, arrays)}
+
+
+def _decode(node: Any, arrays: Mapping[str, np.ndarray]) -> Any:
+    if isinstance(node, list):
+        return [_decode(item, arrays) for item in node]
+    if not isinstance(node, dict):
+        return node
+    ((tag, body),) = node.items()
+    match tag:
+        case "array":
+            return arrays[body]
+        case "objects":
+            return np.array(body, dtype=object)
+        case "vocabulary":
+            return Vocabulary(**body)
+        case "dict":
+            return {key: _decode(item, arrays) for key, item in body.items()}
+        case "tuple":
+            return tuple(_decode(body, arrays))
+        case "csr":
+            *parts, shape = _decode(body, arrays)
+            matrix = sparse.csr_array(tuple(parts), shape=tuple(shape))
+            matrix.check_format()  # kernels trust these indices
+            return matrix
+        case "frame":
+            columns, index, name = _decode(body, arrays)
+            return pd.DataFrame(columns, index=index).rename_axis(name)
+    return Record(tag, _decode(body, arrays))

@@ -14,8 +14,8 @@ import pandas as pd
 
 import reprec
 from reprec._core.files import atomic, csv_text
-from reprec._core.kernels import thread_count
 from reprec._core.statistics import CLAIM_COLUMNS, RESULT_COLUMNS
+from reprec._core.threads import thread_count
 from reprec._runner.config import Config
 from reprec._runner.fingerprint import versions
 from reprec._runner.jobs import Runner, peak_memory_mb

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec._core.kernels import below, kernel, random_bits, stream
+from reprec._core.kernels import below, kernel, random_bits
+from reprec._core.streams import RepoStream, stream
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.data.sampling import Examples
 from reprec.lrpncf.factors import FactorModel, dot, initial_vectors
@@ -72,7 +73,7 @@ class _RegularisedDescent(_Descent):
         self.strength = np.diff(data.matrix.indptr) * self.rate * settings.language_weight
 
     def epoch(self, number: int) -> float:
-        seed = stream(self.settings.seed, 3, number)
+        seed = stream(self.settings.seed, RepoStream.BPR, number)
         _pull(self.users, self.profiles, self.strength, self.settings.peers, seed)
         return super().epoch(number)
 

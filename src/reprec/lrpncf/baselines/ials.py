@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec._core.kernels import in_threads, kernel, thread_count
+from reprec._core.kernels import kernel
+from reprec._core.threads import in_threads, thread_count
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.factors import FactorModel, dot, initial_vectors
 from reprec.lrpncf.recommender import Rows, Scores

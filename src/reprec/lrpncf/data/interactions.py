@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 ACTIONS = ("star", "fork", "contribute")
 
 
-@storable
+@storable("lrpncf.Interactions")
 @dataclass(frozen=True, eq=False, repr=False)
 class Interactions:
     """Distinct user-repository pairs, in an order that does not depend on a file's rows.

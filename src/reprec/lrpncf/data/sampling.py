@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec._core.kernels import below, inline, kernel, random_bits, stream, unit
+from reprec._core.kernels import below, inline, kernel, random_bits, unit
+from reprec._core.streams import RepoStream, stream
 
 
 @inline
@@ -26,7 +27,7 @@ def distinct_unseen(
     """`count` distinct unseen repositories for each user; -1 fills the row of one with fewer."""
     drawn = np.full((len(users), count), -1, np.int32)
     parts = seen.indptr.astype(np.int32), seen.indices.astype(np.int32), seen.shape[1]
-    _distinct_unseen(*parts, users.astype(np.int32), stream(seed, 1), drawn)
+    _distinct_unseen(*parts, users.astype(np.int32), stream(seed, RepoStream.TEST_NEGATIVES), drawn)
     return drawn
 
 
@@ -60,7 +61,13 @@ class Examples:
         """A row for each pair: the user, the repository, and then the negatives."""
         rows = np.empty((self._count, 2 + self._negatives), np.int32)
         seen = self._seen
-        _examples(seen.indptr, seen.indices, seen.shape[1], stream(self._seed, 2, epoch), rows)
+        _examples(
+            seen.indptr,
+            seen.indices,
+            seen.shape[1],
+            stream(self._seed, RepoStream.TRAINING_NEGATIVES, epoch),
+            rows,
+        )
         return rows
 
 

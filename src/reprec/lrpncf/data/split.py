@@ -15,7 +15,7 @@ from reprec.errors import ConfigError, DataError
 from reprec.lrpncf.data.interactions import Interactions
 
 
-@storable
+@storable("lrpncf.Split")
 @dataclass(frozen=True, eq=False)
 class Split:
     """Three disjoint parts that add up to the data and share its users and repositories."""

@@ -18,7 +18,7 @@ from reprec.lrpncf.metrics import METRICS, Ranks, Task
 from reprec.lrpncf.recommender import Recommender
 
 
-@storable
+@storable("lrpncf.LeakedProfiles")
 @dataclass(frozen=True, eq=False, repr=False)
 class LeakedProfiles(Interactions):
     """A control: training pairs, with language profiles that have seen the held-out pairs."""

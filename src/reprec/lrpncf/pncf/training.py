@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from reprec._core.kernels import stream
+from reprec._core.streams import stream
 from reprec.errors import ConfigError
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.data.sampling import Examples

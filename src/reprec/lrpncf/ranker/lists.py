@@ -36,7 +36,7 @@ class Person:
     """Whether to ignore what was learned about `user`, and go by `repos` alone."""
 
 
-@storable
+@storable("lrpncf.StarLists")
 @dataclass(frozen=True, eq=False)
 class StarLists:
     """User u's repositories are `repos[starts[u] : starts[u + 1]]`, newest first."""

@@ -15,7 +15,7 @@ _BATCH, _RATE, _DECAY = 128, 0.01, 0.2
 _HALF_TRUST = 50
 
 
-@storable
+@storable("lrpncf.Network")
 @dataclass(frozen=True, eq=False)
 class Network:
     """score = x₀ + direct·x + output·relu(hidden x + bias), where x₀ is the peers' log vote."""

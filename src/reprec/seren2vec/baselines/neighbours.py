@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from reprec._core.streams import AuthorStream
 from reprec.seren2vec.recommender import Recommender, Scores
 from reprec.seren2vec.settings import GraphSettings, KFNSettings
 
@@ -42,7 +43,9 @@ class KFN(Recommender[KFNSettings]):
         graph = self.graph_
         lengths = np.sqrt(graph.row_sums(graph.ties.data**2))
         profiles = graph.matrix(graph.ties.data / lengths[graph.source])
-        tie_rank = np.random.default_rng([self.settings.seed, 7]).permutation(len(graph))
+        tie_rank = np.random.default_rng([self.settings.seed, AuthorStream.KFN_TIES]).permutation(
+            len(graph)
+        )
         return profiles, profiles.T.tocsr(), tie_rank
 
     def _score_rows(self, rows: NDArray[np.int64]) -> Scores:

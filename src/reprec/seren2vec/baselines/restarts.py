@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec._core.kernels import thread_count
+from reprec._core.threads import thread_count
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.evaluation.expected import expected_edges
 from reprec.seren2vec.recommender import Recommender, Scores

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 TEXT_COLUMNS = ["key", "title", "venue", "area", "abstract"]
 
 
-@storable
+@storable("seren2vec.Corpus")
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     """Papers in a fixed order that does not depend on the order of a file's rows.
@@ -127,7 +127,7 @@ class Corpus:
         )
 
 
-@storable
+@storable("seren2vec.Split")
 @dataclass(frozen=True, eq=False)
 class Split:
     """Two corpora with no year in common; nothing of `test` can be reached from `train`."""

@@ -16,7 +16,7 @@ MAX_EDGES = 200_000_000
 EXACT_UP_TO = 100_000
 
 
-@storable
+@storable("seren2vec.Graph")
 @dataclass(frozen=True, eq=False)
 class Graph:
     """Node i is author i of a corpus; one with no co-author is a node without edges.

@@ -7,9 +7,11 @@ from itertools import islice, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec._core.kernels import in_threads, kernel, stream, thread_count
+from reprec._core.kernels import kernel
 from reprec._core.progress import progress
 from reprec._core.simd import LANES, aligned_zeros
+from reprec._core.streams import AuthorStream, stream
+from reprec._core.threads import in_threads, thread_count
 from reprec.errors import ReprecError
 from reprec.seren2vec.embedding.huffman import huffman_tree
 from reprec.seren2vec.embedding.skipgram_kernel import train
@@ -39,14 +41,21 @@ def _by_kernel(walks: Walks, settings: EmbeddingSettings) -> NDArray[np.float32]
     tree = huffman_tree(counts)
     # [0] holds the nodes' vectors and [1] the tree's. The padding starts at 0 and stays there.
     weights = aligned_zeros((2, len(graph), -(-dim // LANES) * LANES), np.float32)
-    start = np.random.default_rng([settings.seed, 9]).random((len(graph.nodes), dim), np.float32)
+    start = np.random.default_rng([settings.seed, AuthorStream.SKIPGRAM_START]).random(
+        (len(graph.nodes), dim), np.float32
+    )
     start *= 2
     start -= 1
     start /= dim
     weights[0, graph.nodes, :dim] = start
     del start
     rates = settings.learning_rate, settings.learning_rate * FINAL_RATE_SHARE
-    schedule = walks.tokens // walks.length, stream(settings.seed, 10), settings.window, rates
+    schedule = (
+        walks.tokens // walks.length,
+        stream(settings.seed, AuthorStream.SKIPGRAM_WINDOWS),
+        settings.window,
+        rates,
+    )
 
     def learn(into: np.ndarray, batch: Batch) -> int:
         made = walks.make(batch)

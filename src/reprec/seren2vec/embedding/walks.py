@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec._core.kernels import below, inline, kernel, random_bits, stream, unit
+from reprec._core.kernels import below, inline, kernel, random_bits, unit
+from reprec._core.streams import AuthorStream, stream
 from reprec.seren2vec.data.graph import Graph
 
 # Walks advance side by side, so that the memory reads of one overlap those of the others.
@@ -47,7 +48,7 @@ class Walks:
 
     def batches(self, steps: int = _BATCH_STEPS) -> Iterator[Batch]:
         """The starts and the first number of each batch, for `make`. Each round is shuffled."""
-        rng = np.random.default_rng([self.seed, 1])
+        rng = np.random.default_rng([self.seed, AuthorStream.WALK_ORDER])
         size = max(1, steps // self.length)
         for done in range(self.rounds):
             starts = rng.permutation(self.graph.nodes)
@@ -59,7 +60,13 @@ class Walks:
         starts, first = batch
         walks = np.empty((len(starts), self.length), np.int32)
         walks[:, 0] = starts
-        shared = walks, first, stream(self.seed, 2), self.graph.ties.indptr, self._table
+        shared = (
+            walks,
+            first,
+            stream(self.seed, AuthorStream.WALK_STEPS),
+            self.graph.ties.indptr,
+            self._table,
+        )
         if self._bias == (1, 1):
             _first_order(*shared)
         else:

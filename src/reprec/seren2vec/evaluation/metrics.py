@@ -12,6 +12,7 @@ from scipy import sparse
 
 from reprec._core.ranking import cutoffs, list_length
 from reprec._core.statistics import RESULT_COLUMNS, summarise
+from reprec._core.streams import AuthorStream
 from reprec.errors import ConfigError, DataError
 from reprec.seren2vec.data.corpus import Corpus, Split
 from reprec.seren2vec.data.graph import Graph, joint_papers
@@ -86,7 +87,9 @@ def future_ties(split: Split, graph: Graph, max_authors: int = MAX_AUTHORS) -> s
 
 def choose_targets(graph: Graph, count: int | None, seed: int = 0) -> NDArray[np.int64]:
     """Every author with a co-author, or a fixed random `count` of them."""
-    return np.sort(np.random.default_rng([seed, 8]).permutation(graph.nodes)[:count])
+    return np.sort(
+        np.random.default_rng([seed, AuthorStream.TARGETS]).permutation(graph.nodes)[:count]
+    )
 
 
 def summary(values: pd.DataFrame, protocol: str) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec._core.progress import progress
+from reprec._core.streams import AuthorStream
 from reprec.seren2vec.data.corpus import Corpus, Split
 from reprec.seren2vec.evaluation.metrics import later_papers
 from reprec.seren2vec.ranker.pairs import compact, entries
@@ -25,7 +26,7 @@ _MOST_CANDIDATES = 150
 
 def learn(corpus: Corpus, settings: RankerSettings) -> dict[str, Weights]:
     """Weights for each of `SITUATIONS`: all that is known of a member, or what a newcomer gives."""
-    rng = np.random.default_rng([settings.seed, 9])
+    rng = np.random.default_rng([settings.seed, AuthorStream.RANKER_EXAMPLES])
     count = min(settings.candidates, _MOST_CANDIDATES)
     examples: dict[str, list[Examples]] = {situation: [] for situation in SITUATIONS}
     for later in progress("Learning", cuts(corpus, rng)):

@@ -86,7 +86,7 @@ class CollaboratorRanker(Recommender[RankerSettings]):
 
     @cached_property
     def _likeness(self) -> Likeness:
-        return Likeness.from_state({"settings": {}, "learned": self._learned()})
+        return Likeness._from_state({"settings": {}, "learned": self._learned()})
 
     def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
         return self._score_members(rows, np.zeros(0, np.int64))

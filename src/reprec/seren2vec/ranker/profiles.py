@@ -47,7 +47,7 @@ class Seekers:
         return self.hidden.shape[0]
 
 
-@storable
+@storable("seren2vec.Profiles")
 @dataclass(frozen=True, eq=False)
 class Profiles:
     """A row for each author. A *circle* mixes an author's own row with their co-authors' mean."""

@@ -14,7 +14,7 @@ _PENALTY = 5.0
 _MAX_STEPS = 50
 
 
-@storable
+@storable("seren2vec.Weights")
 @dataclass(frozen=True, eq=False)
 class Weights:
     """log score = Σ weight · (feature − typical), with one set of weights for each kind of pair."""

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_AREAS = 1000
 
 
-@storable
+@storable("seren2vec.Areas")
 @dataclass(frozen=True, eq=False)
 class Areas:
     """Who belongs to which area."""

@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import breadth_first_order
 
-from reprec._core.kernels import in_threads, kernel
+from reprec._core.kernels import kernel
 from reprec._core.progress import progress
 from reprec._core.simd import LANES, aligned_zeros, keep, load, store, total
+from reprec._core.streams import AuthorStream
+from reprec._core.threads import in_threads
 from reprec.seren2vec.data.graph import Graph
 
 _EDGES_A_CALL = 2**27
@@ -53,7 +55,7 @@ def _near_nodes_together(graph: Graph) -> NDArray[np.int64]:
 def _source_weights(component: NDArray[np.int32], sources: int | None, seed: int) -> np.ndarray:
     """How many nodes each stands for as a source: 1, unless its component is sampled."""
     weight, sizes = np.ones(len(component)), np.bincount(component)
-    rng = np.random.default_rng([seed, 3])
+    rng = np.random.default_rng([seed, AuthorStream.BETWEENNESS_SOURCES])
     for large in np.flatnonzero(sizes > sources) if sources else ():
         members = np.flatnonzero(component == large)
         weight[members] = 0

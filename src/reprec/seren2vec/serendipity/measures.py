@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from reprec._core.kernels import thread_count
+from reprec._core.threads import thread_count
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.serendipity.areas import infer_areas

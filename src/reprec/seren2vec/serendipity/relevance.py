@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec._core.kernels import in_threads, kernel
+from reprec._core.kernels import kernel
 from reprec._core.progress import progress
+from reprec._core.threads import in_threads
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.serendipity.rwr import relaxation_for
 

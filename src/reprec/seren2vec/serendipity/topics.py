@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec._core.kernels import kernel, random_bits, stream, unit
+from reprec._core.kernels import kernel, random_bits, unit
 from reprec._core.progress import progress
 from reprec._core.storage import storable
+from reprec._core.streams import AuthorStream, stream
 from reprec.seren2vec.data.corpus import Corpus
 
 # Vowel signs belong to a word, though \w lacks them: Hebrew, Arabic, and the scripts of India.
@@ -20,7 +21,7 @@ _TOP_WORDS = 10
 _MAX_WORDS = 100_000
 
 
-@storable
+@storable("seren2vec.Topics")
 @dataclass(frozen=True, eq=False)
 class Topics:
     """Each author's topics, and what those are about."""
@@ -70,7 +71,9 @@ def fit_topics(
     tokens = np.repeat(documents.indices.astype(np.uint32), documents.data)
     starts = np.concatenate([[0], np.cumsum(documents.data)])[documents.indptr]
     lengths = np.diff(starts)
-    assigned = np.random.default_rng([seed, 4]).integers(topics, size=len(tokens), dtype=np.uint16)
+    assigned = np.random.default_rng([seed, AuthorStream.TOPICS_START]).integers(
+        topics, size=len(tokens), dtype=np.uint16
+    )
     by_author = np.zeros((len(lengths), topics), np.float32)
     by_word = np.zeros((len(words), topics), np.float32)
     np.add.at(by_author, (np.repeat(np.arange(len(lengths)), lengths), assigned), np.float32(1))
@@ -78,7 +81,15 @@ def fit_topics(
     mix = np.zeros_like(by_author)
     priors = np.float32(topic_prior), np.float32(word_prior)
     for sweep in progress("Topics", range(sweeps)):
-        _sweep(starts, tokens, assigned, by_author, by_word, *priors, stream(seed, 5, sweep))
+        _sweep(
+            starts,
+            tokens,
+            assigned,
+            by_author,
+            by_word,
+            *priors,
+            stream(seed, AuthorStream.TOPICS_SWEEP, sweep),
+        )
         if sweep >= 2 * sweeps // 3:
             mix += by_author + priors[0]
     mix *= (lengths > 0)[:, None] / mix.sum(axis=1, keepdims=True)

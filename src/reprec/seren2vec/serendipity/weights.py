@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reprec._core.storage import storable
+from reprec._core.streams import AuthorStream
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.serendipity.areas import Areas
 from reprec.seren2vec.settings import WeightSettings
@@ -14,7 +15,7 @@ from reprec.seren2vec.settings import WeightSettings
 ROUNDING = 1e-9
 
 
-@storable
+@storable("seren2vec.Measures")
 @dataclass(frozen=True, eq=False)
 class Measures:
     """The three scores before any scaling, and what they were made from."""
@@ -51,7 +52,9 @@ def edge_weights(graph: Graph, measures: Measures, settings: WeightSettings) -> 
     value = scale(measures.eigenvector[graph.target], settings.scaling)
     weights = settings.alpha * relevance + settings.beta * unexpected + settings.gamma * value
     if settings.shuffle_weights:
-        return np.random.default_rng([settings.seed, 6]).permutation(weights)
+        return np.random.default_rng([settings.seed, AuthorStream.SHUFFLED_WEIGHTS]).permutation(
+            weights
+        )
     return weights
 
 

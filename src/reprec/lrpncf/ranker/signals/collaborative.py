@@ -26,7 +26,7 @@ _FACTORS = (
 _PNCF = {"dim": 32, "epochs": 20, "l2": 4, "learning_rate": 0.02, "batch_size": 32_768}
 
 
-@storable
+@storable("lrpncf.EASESignal")
 @dataclass(frozen=True, eq=False)
 class EASESignal:
     """EASE among the most starred repositories."""
@@ -51,7 +51,7 @@ class EASESignal:
         return [*np.arcsinh(100 * scores[:, wanted]), wanted < len(self.weights) - 1]
 
 
-@storable
+@storable("lrpncf.IALSSignal")
 @dataclass(frozen=True, eq=False)
 class IALSSignal:
     """IALS at two sizes: its score, and the candidate's cosines with the person's stars."""
@@ -98,7 +98,7 @@ class IALSSignal:
     @cached_property
     def _models(self) -> list[IALS]:
         return [
-            IALS.from_state(
+            IALS._from_state(
                 {
                     "settings": {"dim": len(gram), "confidence": confidence},
                     "learned": {"repo_vectors_": vectors, "gram_": gram},
@@ -110,7 +110,7 @@ class IALSSignal:
         ]
 
 
-@storable
+@storable("lrpncf.PNCFSignal")
 @dataclass(frozen=True, eq=False)
 class PNCFSignal:
     """PNCF with a sampled softmax loss. A newcomer borrows the vectors of their peers."""

@@ -52,7 +52,7 @@ class TagSignal:
         return dot_rows(self.tags, stars, self.tags[[repo]].toarray()[0])
 
 
-@storable
+@storable("lrpncf.OwnerSignal")
 @dataclass(frozen=True, eq=False)
 class OwnerSignal(TagSignal):
     """The part of an id before its last slash."""
@@ -62,7 +62,7 @@ class OwnerSignal(TagSignal):
         return _shared_tags([repo.casefold().rpartition("/")[0]] for repo in data.repos)
 
 
-@storable
+@storable("lrpncf.NameSignal")
 @dataclass(frozen=True, eq=False)
 class NameSignal(TagSignal):
     """The words after that slash; a rare word counts for more."""
@@ -74,7 +74,7 @@ class NameSignal(TagSignal):
         return (tags / np.sqrt((tags * tags).sum(axis=1)).clip(1e-9)[:, None]).tocsr()
 
 
-@storable
+@storable("lrpncf.LanguageSignal")
 @dataclass(frozen=True, eq=False)
 class LanguageSignal(TagSignal):
     """A repository's languages."""

@@ -29,7 +29,7 @@ SIGNALS: dict[str, type[Signal]] = {
 }
 
 
-@storable
+@storable("lrpncf.Signals")
 @dataclass(frozen=True, eq=False)
 class Signals:
     """The star lists, and the signals by name."""

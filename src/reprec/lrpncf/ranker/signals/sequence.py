@@ -22,7 +22,7 @@ _NEXT = (
 _MISSING = tuple((1e6, *rest) for rest in ((0.5, 0, 0), (2, 0, 0), (8, 0, 0), (4, 0, 1)))
 
 
-@storable
+@storable("lrpncf.SequenceSignal")
 @dataclass(frozen=True, eq=False)
 class SequenceSignal:
     """For each channel, Σ over the person's stars i and the users who have both i and j of

@@ -21,7 +21,7 @@ _WINDOWS = ((0.3, 0), (1, -1.5), (2, -4), (4, 0), (2, 4))
 _PERIOD = np.arange(PERIODS, dtype=np.float32)
 
 
-@storable
+@storable("lrpncf.TimelineSignal")
 @dataclass(frozen=True, eq=False)
 class TimelineSignal:
     """Each repository's stars over time: by the data's times, or else by estimated ones."""

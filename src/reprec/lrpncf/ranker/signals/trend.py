@@ -27,7 +27,7 @@ _LONGEST_LIST = 500
 _NEXT_STAR = {"fashion": (3.6, 1.4), "language": (0, 0.2)}
 
 
-@storable
+@storable("lrpncf.FashionSignal")
 @dataclass(frozen=True, eq=False)
 class FashionSignal:
     """Two signs of fashion for each repository."""

@@ -1,0 +1,39 @@
+"""The one table of the two papers: all that the command needs to know to serve either.
+
+Nothing of a paper is imported until it is asked for, so that `--help` answers at once.
+"""
+
+import importlib
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Paper:
+    """A subpackage, and the names that it goes by."""
+
+    name: str
+    """Of the subpackage, and of `paper:` in a config."""
+    recommends: str
+    data_class: str
+    data_set: str
+    """What `reprec fetch` prepares for it."""
+    default_model: str
+
+    @property
+    def package(self) -> str:
+        return f"reprec.{self.name}"
+
+    def module(self, name: str) -> ModuleType:
+        """One of the modules that both subpackages have, such as "settings"."""
+        return importlib.import_module(f"{self.package}.{name}")
+
+    def public(self, name: str) -> Any:
+        """A public class or function of the subpackage."""
+        return getattr(importlib.import_module(self.package), name)
+
+
+LRPNCF = Paper("lrpncf", "repositories", "Interactions", "github", "RepoRanker")
+SEREN2VEC = Paper("seren2vec", "collaborators", "Corpus", "dblp", "CollaboratorRanker")
+PAPERS = {paper.name: paper for paper in (LRPNCF, SEREN2VEC)}

@@ -1,0 +1,20 @@
+"""Models from earlier formats, rewritten on load as today's code would have stored them.
+
+A step changes a `SavedModel` in place. It sees plain values and `Record`s, and never a class, so
+it keeps working however the code is renamed.
+"""
+
+from collections.abc import Callable
+
+from reprec._core.migrations.saved import SavedModel
+
+_FROM_FORMAT_1: dict[str, Callable[[SavedModel], None]] = {}
+"""By the model's name. The others store in format 2 what they stored in format 1."""
+
+
+def migrate(saved: SavedModel, version: int, kinds: list[str]) -> None:
+    """Bring `saved` from format `version` up to date. `kinds` name its class and its bases."""
+    if version == 1:
+        for kind in kinds:
+            if kind in _FROM_FORMAT_1:
+                _FROM_FORMAT_1[kind](saved)
