@@ -2,6 +2,7 @@ from .baselines.embeddings import DeepWalk as DeepWalk
 from .baselines.embeddings import Node2vec as Node2vec
 from .baselines.neighbours import KFN as KFN
 from .baselines.neighbours import AdamicAdar as AdamicAdar
+from .baselines.recent import RecentRWR as RecentRWR
 from .baselines.restarts import RWR as RWR
 from .baselines.restarts import RWRW as RWRW
 from .baselines.restarts import TANGENT as TANGENT

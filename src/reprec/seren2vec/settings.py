@@ -20,15 +20,39 @@ class GraphSettings(Seeded):
 
 
 class RWRSettings(GraphSettings):
-    """Random walk with restart."""
+    """Random walk with restart, as a baseline."""
 
     restart: float = Field(0.15, ge=0.01, lt=1)
     """The chance of returning to the target at each step."""
 
 
-class MeasureSettings(RWRSettings):
+class RecentRWRSettings(GraphSettings):
+    """Random walk with restart on ties that fade."""
+
+    restart: float = Field(0.15, ge=0.01, lt=1)
+    """The chance of returning to the target at each step."""
+    half_life: float = Field(1.5, ge=0.1)
+    """The years after which a paper adds half as much to a tie."""
+    sharing: float = Field(1, ge=0, le=2)
+    """A paper of k authors adds 1 / (k − 1) to this power to each tie: 0 ignores team size."""
+    output_half_life: float = Field(1.5, ge=0.1)
+    """The years after which a paper adds half as much to its authors' recent output."""
+    output_power: float = Field(0.25, ge=0, le=2)
+    """The walk's score is multiplied by the candidate's recent output to this power."""
+
+
+class TANGENTSettings(GraphSettings):
+    """Relevance times a bridging score, both from a random walk with restart."""
+
+    restart: float = Field(0.15, ge=0.01, lt=1)
+    """The chance of returning to the target at each step."""
+
+
+class MeasureSettings(GraphSettings):
     """What relevance, unexpectedness and value are measured with."""
 
+    restart: float = Field(0.15, ge=0.01, lt=1)
+    """The chance of returning to the target at each step of the walk that measures relevance."""
     topics: int = Field(5, ge=1, le=1000)
     """LDA topics."""
     topic_prior: float = Field(0.1, gt=0)
@@ -135,8 +159,9 @@ MODELS: dict[str, type[Settings]] = {
     "DeepWalk": EmbeddingSettings,
     "Node2vec": Node2vecSettings,
     "RWR": RWRSettings,
+    "RecentRWR": RecentRWRSettings,
     "RWRW": WeightSettings,
-    "TANGENT": RWRSettings,
+    "TANGENT": TANGENTSettings,
     "KFN": KFNSettings,
     "AdamicAdar": GraphSettings,
     "FrequentCoauthors": ExpectedSettings,

@@ -10,6 +10,8 @@ from reprec.seren2vec import (
     AdamicAdar,
     Corpus,
     FrequentCoauthors,
+    RecentRWR,
+    Seren2vec,
     evaluate,
 )
 
@@ -27,9 +29,26 @@ def pagerank(graph, source):
 def test_rwr_and_rwrw_are_personalised_pagerank(club):
     graph, corpus = club
     weighted = RWRW().fit(corpus)
-    for model, steps in (RWR().fit(corpus), graph), (weighted, weighted.to_networkx()):
+    for model, steps in (RWR(restart=0.15).fit(corpus), graph), (weighted, weighted.to_networkx()):
         wanted = pagerank(steps, "5")
         np.testing.assert_allclose(model.score("5", wanted)[0], list(wanted.values()), rtol=1e-5)
+
+
+def test_recent_rwr_is_pagerank_on_faded_shared_ties_times_output(as_corpus):
+    corpus = as_corpus(["a|b", "a|b|c", "c|d", "b|e", "e"], year=[2010, 2012, 2011, 2008, 2012])
+    model = RecentRWR(restart=0.15, half_life=2, sharing=1, output_half_life=1, output_power=0.5)
+    ties = nx.Graph()
+    ties.add_weighted_edges_from(
+        [("a", "b", 1), ("a", "c", 0.5), ("b", "c", 0.5), ("c", "d", 0.5**0.5), ("b", "e", 0.25)]
+    )
+    output = {"a": 1.25, "b": 1.3125, "c": 1.5, "d": 0.5, "e": 1.0625}
+    wanted = [pagerank(ties, "a")[name] * output[name] ** 0.5 for name in output]
+    np.testing.assert_allclose(model.fit(corpus).score("a", list(output))[0], wanted, rtol=1e-5)
+
+
+@pytest.mark.parametrize("model", [Seren2vec, RWRW, TANGENT, FrequentCoauthors, RecentRWR])
+def test_tuning_rwr_moves_no_other_restart(model):
+    assert not issubclass(model.settings_type, RWR.settings_type)
 
 
 def test_tangent_divides_by_relevance_among_neighbours(club):

@@ -17,9 +17,15 @@ from reprec.seren2vec.serendipity.relevance import (
     neighbour_relevance,
 )
 from reprec.seren2vec.serendipity.rwr import RandomWalk
-from reprec.seren2vec.settings import ExpectedSettings, RWRSettings, WeightSettings
+from reprec.seren2vec.settings import (
+    ExpectedSettings,
+    MeasureSettings,
+    RWRSettings,
+    TANGENTSettings,
+    WeightSettings,
+)
 
-R = TypeVar("R", bound=RWRSettings)
+R = TypeVar("R", bound=RWRSettings | TANGENTSettings | MeasureSettings)
 
 
 class _Restarting(Recommender[R]):
@@ -49,14 +55,14 @@ class RWRW(Weighted[WeightSettings], _Restarting[WeightSettings]):
         return RandomWalk(self.graph_, self.settings.restart, self._weights())
 
 
-class TANGENT(_Restarting[RWRSettings]):
+class TANGENT(_Restarting[TANGENTSettings]):
     """Onuma et al. 2009: relevance times a bridging score.
 
     That score is the inverse of the mean relevance among an author's co-authors. An author with
     one co-author has no such pair and bridges nothing, so takes the lowest score of the graph.
     """
 
-    settings_type = RWRSettings
+    settings_type = TANGENTSettings
 
     bridging_: NDArray[np.float32]
     tolerance_: float

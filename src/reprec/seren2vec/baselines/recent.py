@@ -1,0 +1,70 @@
+"""A random walk with restart that knows when papers were written."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reprec._core.statistics import latest
+from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.recommender import Recommender, Scores
+from reprec.seren2vec.serendipity.rwr import RandomWalk
+from reprec.seren2vec.settings import RecentRWRSettings
+
+MAX_HALF_LIVES = 20
+"""Older papers fade no further, so that no tie underflows to 0."""
+
+
+class RecentRWR(Recommender[RecentRWRSettings]):
+    """RWR on ties that fade with age, times the candidate's recent output.
+
+    A paper of k authors adds 0.5 ^ (age / `half_life`) / (k − 1) ^ `sharing` to each of its ties.
+    An author's recent output is their number of papers, each faded by `output_half_life`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> bylines = ["Ada|Bo", "Bo|Cy", "Bo|Di"]
+    >>> papers = pd.DataFrame({"year": [2020, 2010, 2020], "title": "Graphs", "authors": bylines})
+    >>> RecentRWR().fit(Corpus.from_frame(papers)).recommend("Ada")["author"].tolist()
+    ['Di', 'Cy']
+    """
+
+    settings_type = RecentRWRSettings
+
+    faded_ties_: NDArray[np.float64]
+    """On the edges of `graph_`."""
+    output_: NDArray[np.float64]
+    """Each author's recent output."""
+
+    def _fit(self, corpus: Corpus) -> None:
+        settings, graph, wrote = self.settings, self.graph_, corpus.wrote
+        team_size = np.diff(corpus.bylines.indptr)
+        share = np.maximum(team_size - 1.0, 1.0) ** -settings.sharing
+        tie_weight = share * _faded(corpus, settings.half_life)
+        small = team_size <= settings.max_authors
+        ties = (wrote[:, small] * tie_weight[small]).tocsr() @ wrote[:, small].T
+        self.faded_ties_ = ties.sorted_indices()[graph.source, graph.target]
+        self.output_ = wrote @ _faded(corpus, settings.output_half_life)
+
+    @cached_property
+    def _walk(self) -> RandomWalk:
+        faded = Graph(self.graph_.matrix(self.faded_ties_), self.graph_.component)
+        return RandomWalk(faded, self.settings.restart)
+
+    @cached_property
+    def _boost(self) -> NDArray[np.float32]:
+        return (self.output_**self.settings.output_power).astype(np.float32)
+
+    def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
+        scores, component = self._walk.scores(rows) * self._boost, self.graph_.component
+        np.copyto(scores, -np.inf, where=component[rows, None] != component)
+        return scores
+
+
+def _faded(corpus: Corpus, half_life: float) -> NDArray[np.float64]:
+    """Each paper's weight, halved for every `half_life` years of its age."""
+    years = corpus.papers["year"]
+    half_lives = np.clip((latest(years) - years.to_numpy()) / half_life, 0, MAX_HALF_LIVES)
+    return corpus.papers["weight"].to_numpy() * 0.5**half_lives
