@@ -7,6 +7,7 @@ from .baselines.ncf import GMF as GMF
 from .baselines.ncf import NeuMF as NeuMF
 from .baselines.popularity import PopN as PopN
 from .baselines.popularity import Trending as Trending
+from .baselines.recent import RecentKNN as RecentKNN
 from .data.interactions import Interactions as Interactions
 from .data.simulation import simulate as simulate
 from .data.split import Split as Split

@@ -24,13 +24,43 @@ class TrendingSettings(Seeded):
     """The same in days, used instead when every star has a time."""
 
 
-class ItemKNNSettings(Seeded):
+class NeighbourSettings(Seeded):
+    """What the models on item neighbours have."""
+
     neighbours: Count = 1000
     """Similar repositories kept for each repository."""
     shrink: Penalty = 0.51
     """Added to the cosine's denominator, against chance overlaps."""
     asymmetry: float = Field(0.42, ge=0, le=1)
     """The power of the starred repository's count in that denominator; 0.5 is the cosine."""
+    threads: int | None = Field(None, ge=1, le=256)
+    """The default is the machine's cores, up to 8. Any number gives the same model."""
+
+
+class ItemKNNSettings(NeighbourSettings):
+    """The defaults above are ItemKNN's."""
+
+
+class RecentKNNSettings(NeighbourSettings):
+    shrink: Penalty = 1.0
+    asymmetry: float = Field(0.5, ge=0, le=1)
+    half_life: Positive = 8.0
+    """In the similarities, a star counts half at this age, in stars."""
+    history_half_life: Positive = 3.0
+    """In a user's history, a star counts half once they have starred this many more."""
+    trend_half_life: Positive = 0.73
+    """In the trend, a star counts half at this age, in stars."""
+    trend_power: float = Field(0.35, ge=0, le=4)
+    """How much the trend counts; 0 leaves it out."""
+    trend_prior: Positive = 0.1
+    """Added to the trend, so that a repository without recent stars can still be recommended."""
+    floor: Penalty = 0.003
+    """Added to the sum of similarities, so that the trend alone can recommend a repository."""
+    clock: Literal["time", "position"] = "time"
+    """A star's age: all newer stars over the number of users, or its own user's newer stars.
+
+    Data without a time on every star always uses "position".
+    """
 
 
 class EASESettings(Seeded):
@@ -138,6 +168,7 @@ MODELS: dict[str, type[Settings]] = {
     "PopN": PopNSettings,
     "Trending": TrendingSettings,
     "ItemKNN": ItemKNNSettings,
+    "RecentKNN": RecentKNNSettings,
     "EASE": EASESettings,
     "IALS": IALSSettings,
     "RepoRanker": RepoRankerSettings,
