@@ -81,7 +81,8 @@ def _languages(paths: list[Path], columns: dict[str, str]) -> Findings:
 
 
 def _papers(paths: list[Path], columns: dict[str, str], **options: Any) -> Findings:
-    papers, intake = read_papers(paths, columns, **options)
+    clean = read_papers(paths, columns, **options)
+    papers, intake = clean.papers, clean.intake
     bylines = papers["authors"].tolist()
     authors = set().union(*bylines)
     counts = {

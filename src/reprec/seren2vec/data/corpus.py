@@ -1,9 +1,10 @@
 """Papers and their authors, and the split into training and test years."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,17 +15,24 @@ from reprec._core.ids import Vocabulary
 from reprec._core.storage import storable
 from reprec._reading.intake import Intake
 from reprec.errors import ConfigError, DataError
+from reprec.seren2vec.data.clean import AFFILIATION_COLUMNS, TEXT_COLUMNS, CleanPapers
 
 if TYPE_CHECKING:
     import networkx as nx
 
-TEXT_COLUMNS = ["key", "title", "venue", "area", "abstract"]
+    from reprec.seren2vec.data.readers import Aliases
+
+
+def _no_affiliations() -> pd.DataFrame:
+    return pd.DataFrame(columns=AFFILIATION_COLUMNS, dtype=np.int32)
 
 
 @storable("seren2vec.Corpus")
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     """Papers in a fixed order that does not depend on the order of a file's rows.
+
+    Make one with `read`, `from_frame` or `from_networkx`.
 
     >>> papers = pd.DataFrame({"year": [2010], "title": ["Graphs"], "authors": ["Ada|Bo"]})
     >>> Corpus.from_frame(papers)
@@ -37,43 +45,176 @@ class Corpus:
     bylines: sparse.csr_array
     """Papers × authors: the author's place in the byline, from 1."""
     intake: Intake = field(default_factory=Intake, compare=False)
+    """What was read, merged and dropped, and why."""
+    spellings: dict[str, str] = field(default_factory=dict)
+    """Every other spelling of an author that was read, and the id that it stands for."""
+    institutions: Vocabulary = field(default_factory=lambda: Vocabulary([], "institution"))
+    affiliations: pd.DataFrame = field(default_factory=_no_affiliations)
+    """Sorted row numbers: a `paper`, an `author` of it, and an `institution` given there."""
 
     @classmethod
-    def read(cls, *paths: str | PathLike[str], **options: Any) -> "Corpus":
-        """Read one or more files. `options` are `columns=` and `aliases=`; see docs/formats.md."""
+    def read(
+        cls,
+        *paths: str | PathLike[str],
+        columns: Mapping[str, str] | None = None,
+        aliases: "Aliases" = None,
+        years: tuple[int, int] | None = None,
+        encoding: str = "utf-8",
+    ) -> "Corpus":
+        """Read papers from files. docs/formats.md describes the formats.
+
+        Parameters
+        ----------
+        *paths
+            Files, or folders of them. Formats may be mixed.
+        columns
+            A table's own header for any of our columns, as in `{"authors": "Creators"}`.
+        aliases
+            Spellings to merge: a mapping from alias to name, or a table or file of the two.
+        years
+            A first and a last year. Other papers are dropped as they stream by.
+        encoding
+            Of the text files, such as "cp1252" or "utf-16".
+
+        Returns
+        -------
+        Corpus
+            Its `intake` accounts for every record.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "papers.csv")
+        ...     _ = path.write_text("year,title,authors\\n2010,Graphs,Ada Lo; Bo Li\\n")
+        ...     Corpus.read(path)
+        Corpus(1 papers, 2 authors, 2010-2010)
+        """
+        # The readers load only here: a saved model answers without them.
         from reprec.seren2vec.data.readers import read_papers
 
-        return cls.build(*read_papers(paths, **options))
+        return cls._from_clean(read_papers(paths, columns, aliases, years, encoding))
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame, **options: Any) -> "Corpus":
-        """Take a table of `year`, `title` and `authors`, with the options of `read`."""
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        *,
+        columns: Mapping[str, str] | None = None,
+        aliases: "Aliases" = None,
+        years: tuple[int, int] | None = None,
+    ) -> "Corpus":
+        """Take papers from a table in memory.
+
+        Parameters
+        ----------
+        frame
+            `year`, `title` and `authors`, and any other column of a table of papers.
+        columns, aliases, years
+            As in `read`.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> paper = {"year": 2010, "title": "Graphs", "authors": "Lo, Ada; Li, Bo"}
+        >>> corpus = Corpus.from_frame(pd.DataFrame([paper | {"affiliations": "MIT; ETH"}]))
+        >>> corpus.spellings, list(corpus.institutions)
+        ({'Li, Bo': 'Bo Li', 'Lo, Ada': 'Ada Lo'}, ['ETH', 'MIT'])
+        """
         from reprec.seren2vec.data.readers import papers_from_frame
 
-        return cls.build(*papers_from_frame(frame, **options))
+        return cls._from_clean(papers_from_frame(frame, columns, aliases, years))
 
     @classmethod
     def from_networkx(cls, graph: "nx.Graph", weight: str = "weight") -> "Corpus":
-        """Take a co-author graph, whose `weight` on an edge is the number of joint papers."""
-        from reprec.seren2vec.data.readers import papers_from_networkx
+        """Take a co-author graph. Each edge becomes an untitled paper of year 0.
 
-        return cls.build(*papers_from_networkx(graph, weight))
+        Parameters
+        ----------
+        graph
+            Its nodes are the authors.
+        weight
+            The attribute of an edge that holds the number of joint papers; 1 where it is missing.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> Corpus.from_networkx(nx.Graph([("Ada", "Bo"), ("Bo", "Cy")]))
+        Corpus(2 papers, 3 authors, 0-0)
+        """
+        from reprec.seren2vec.data.readers.networks import papers_from_networkx
+
+        return cls._from_clean(papers_from_networkx(graph, weight))
+
+    @classmethod
+    def _from_clean(cls, clean: CleanPapers) -> "Corpus":
+        """Put the papers in order, and number the authors and institutions."""
+        if clean.papers.empty:
+            raise DataError(f"There is no paper with a year and an author.\n{clean.intake}".strip())
+        defaults = {**dict.fromkeys(TEXT_COLUMNS, ""), "weight": 1.0}
+        missing = {name: value for name, value in defaults.items() if name not in clean.papers}
+        papers = clean.papers.assign(**missing, byline=clean.papers["authors"].map("|".join))
+        papers = papers.sort_values(["year", *TEXT_COLUMNS, "byline", "weight"])
+        labels, papers = papers.index, papers.reset_index(drop=True)
+
+        listed = papers["authors"].explode()
+        columns, names = pd.factorize(listed.astype("str"), sort=True)
+        places = listed.groupby(level=0).cumcount().to_numpy(np.int32) + 1
+        bylines = sparse.csr_array((places, (listed.index, columns)), (len(papers), len(names)))
+
+        given = clean.affiliations
+        numbers, institutions = pd.factorize(given["institution"], sort=True)
+        rows = [labels.get_indexer(given["paper"]), names.get_indexer(given["author"]), numbers]
+        affiliations = pd.DataFrame(np.column_stack(rows), None, AFFILIATION_COLUMNS, np.int32)
+        return cls(
+            papers[["year", "weight", *TEXT_COLUMNS]].astype({"year": int, "weight": float}),
+            Vocabulary(names, "author"),
+            bylines,
+            clean.intake,
+            clean.spellings,
+            Vocabulary(institutions, "institution"),
+            affiliations.drop_duplicates().sort_values(AFFILIATION_COLUMNS, ignore_index=True),
+        )
 
     @classmethod
     def build(cls, clean: pd.DataFrame, intake: Intake | None = None) -> "Corpus":
-        """From a reader's table: an integer `year`, and `authors` as lists of distinct ids."""
-        if clean.empty:
-            raise DataError(f"There is no paper with a year and an author.\n{intake or ''}".strip())
-        defaults = {**dict.fromkeys(TEXT_COLUMNS, ""), "weight": 1.0}
-        clean = clean.assign(**{k: v for k, v in defaults.items() if k not in clean})
-        clean = clean.assign(byline=clean["authors"].map("|".join))
-        clean = clean.sort_values(["year", *TEXT_COLUMNS, "byline", "weight"], ignore_index=True)
-        listed = clean["authors"].explode()
-        columns, names = pd.factorize(listed.astype("str"), sort=True)
-        places = listed.groupby(level=0).cumcount().to_numpy(np.int32) + 1
-        bylines = sparse.csr_array((places, (listed.index, columns)), (len(clean), len(names)))
-        papers = clean[["year", "weight", *TEXT_COLUMNS]].astype({"year": int, "weight": float})
-        return cls(papers, Vocabulary(names, "author"), bylines, intake or Intake())
+        """Take papers that need no cleaning: nothing is parsed, merged or dropped.
+
+        Parameters
+        ----------
+        clean
+            An integer `year`, `authors` as lists of distinct ids, and any other column that
+            `to_frame` gives.
+        intake
+            The account of where they came from.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> list(Corpus.build(pd.DataFrame({"year": [2010], "authors": [["Lo, A", "b"]]})).authors)
+        ['Lo, A', 'b']
+        """
+        papers, given = clean.reset_index(drop=True), []
+        if "affiliations" in papers:
+            listed = papers[["authors", "affiliations"]].dropna()
+            given = [
+                (paper, author, institution)
+                for paper, byline, lists in listed.itertuples()
+                for author, institutions in zip(byline, lists, strict=False)
+                for institution in institutions
+            ]
+        affiliations = pd.DataFrame(given, columns=AFFILIATION_COLUMNS)
+        return cls._from_clean(CleanPapers(papers, intake or Intake(), {}, affiliations))
 
     def __len__(self) -> int:
         return len(self.papers)
@@ -93,25 +234,92 @@ class Corpus:
         return self.bylines.sign().astype(np.float64).T.tocsr()
 
     def between(self, first: int, last: int) -> "Corpus":
-        """The papers of the years `first` to `last`, both included, and only their authors."""
+        """The papers of some years, and only their authors.
+
+        Parameters
+        ----------
+        first, last
+            The years, both included.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> from reprec.seren2vec import simulate
+        >>> simulate(200).between(2010, 2012).years
+        (2010, 2012)
+        """
         chosen = self.papers["year"].between(first, last).to_numpy()
         if not chosen.any():
             raise DataError(f"No paper is from {first}-{last}: this is a {self!r}.")
         return self.select(chosen, f"papers outside {first}-{last}")
 
     def select(self, chosen: NDArray[np.bool_], why: str = "papers not selected") -> "Corpus":
-        """The papers where `chosen` is true, and only their authors."""
+        """Some of the papers, and only their authors and institutions.
+
+        Parameters
+        ----------
+        chosen
+            For each row of `papers`, whether to keep it.
+        why
+            What `intake` calls the others.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> from reprec.seren2vec import simulate
+        >>> corpus = simulate(200)
+        >>> set(corpus.select(corpus.papers["area"] == "Data Mining").papers["area"])
+        {'Data Mining'}
+        """
+        chosen = np.asarray(chosen, bool)
         bylines = self.bylines[chosen]
         active = np.unique(bylines.indices)
+        authors = Vocabulary(self.authors.names[active], "author")
+        names = set(authors) if self.spellings else set()
+
+        paper, author, institution = self.affiliations.to_numpy().T
+        kept = chosen[paper]
+        used, institution = np.unique(institution[kept], return_inverse=True)
+        rows = [
+            (np.cumsum(chosen) - 1)[paper[kept]],
+            active.searchsorted(author[kept]),
+            institution,
+        ]
         return Corpus(
             self.papers[chosen].reset_index(drop=True),
-            Vocabulary(self.authors.names[active], "author"),
+            authors,
             bylines[:, active].sorted_indices(),
             self.intake + Intake(dropped=Counter({why: int((~chosen).sum())})),
+            {spelling: name for spelling, name in self.spellings.items() if name in names},
+            Vocabulary(self.institutions.names[used], "institution"),
+            pd.DataFrame(np.column_stack(rows), None, AFFILIATION_COLUMNS, np.int32),
         )
 
     def split(self, train: tuple[int, int], test: tuple[int, int]) -> "Split":
-        """Earlier years to learn from, and later years to be judged on."""
+        """Earlier years to learn from, and later years to test on.
+
+        Parameters
+        ----------
+        train, test
+            Each a first and a last year.
+
+        Returns
+        -------
+        Split
+            Its `train` and `test` are corpora.
+
+        Examples
+        --------
+        >>> from reprec.seren2vec import simulate
+        >>> simulate(200).split(train=(2010, 2012), test=(2013, 2015)).test.years
+        (2013, 2015)
+        """
         if np.shape(train) != (2,) or np.shape(test) != (2,):
             raise ConfigError("Give train and test as (first, last) years, such as (2010, 2012).")
         if train[1] >= test[0]:
@@ -119,12 +327,34 @@ class Corpus:
         return Split(self.between(*train), self.between(*test))
 
     def to_frame(self) -> pd.DataFrame:
-        """The papers, with `authors` as lists in byline order."""
+        """The papers as a table, which `from_frame(table, aliases=corpus.spellings)` takes back.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `papers`, with `authors` as lists in byline order. If the corpus has institutions,
+            `affiliations` lists them for each of those authors.
+
+        Examples
+        --------
+        >>> paper = {"year": 2010, "title": "Graphs", "authors": "Bo|Ada", "affiliations": "MIT|"}
+        >>> Corpus.from_frame(pd.DataFrame([paper])).to_frame().iloc[0, -2:].tolist()
+        [['Bo', 'Ada'], [['MIT'], []]]
+        """
         cells = self.bylines.tocoo()
-        names = self.authors.names[cells.col[np.lexsort((cells.data, cells.row))]]
-        return self.papers.assign(
-            authors=[list(x) for x in np.split(names, self.bylines.indptr[1:-1])]
-        )
+        in_order = cells.col[np.lexsort((cells.data, cells.row))]
+        bylines = np.split(self.authors.names[in_order], self.bylines.indptr[1:-1])
+        frame = self.papers.assign(authors=[list(byline) for byline in bylines])
+        if len(self.affiliations):
+            paper, author, institution = self.affiliations.to_numpy().T
+            places = self.bylines[paper, author] - 1
+            lists: list[list[list[str]]] = [[[] for _ in byline] for byline in bylines]
+            for row, place, name in zip(
+                paper, places, self.institutions.names[institution], strict=True
+            ):
+                lists[row][place].append(name)
+            frame["affiliations"] = lists
+        return frame
 
 
 @storable("seren2vec.Split")

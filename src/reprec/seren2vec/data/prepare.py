@@ -41,7 +41,8 @@ def prepare(copies: list[Path], differs: Callable[[str], None]) -> tuple[list[pd
         main = tag == "article" if journal else _track(record[4] or "") in tracks[stream]
         return None if main else "papers outside a venue's main track"
 
-    papers, intake = clean_papers([read_dblp(copies[0], homepages, unwanted)], {}, homepages, YEARS)
+    clean = clean_papers([read_dblp(copies[0], homepages, unwanted)], {}, homepages, YEARS)
+    papers, intake = clean.papers, clean.intake
     if papers.empty:
         raise DataError(f"{copies[0].name} has no paper of the listed venues.\n{intake}")
     streams = papers["key"].map(_stream)

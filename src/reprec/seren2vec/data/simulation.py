@@ -8,6 +8,7 @@ import pandas as pd
 from reprec.seren2vec.data.corpus import Corpus
 
 YEARS = (2005, 2017)
+_LABS_AN_INSTITUTION = 4
 _SUBJECTS = {
     "Artificial Intelligence": (
         "planning agents reasoning logic search games heuristic",
@@ -60,7 +61,9 @@ def simulate(authors: int = 2500, seed: int = 0) -> Corpus:
     places = pd.DataFrame({"paper": paper, "head": member == 0, "author": first[lab] + member})
     places = places.drop_duplicates().sort_values(["paper", "head"], kind="stable")
     names = _names(int(size.sum()), rng)[places["author"]]
-    bylines = np.split(names, np.flatnonzero(np.diff(places["paper"])) + 1)
+    starts = np.flatnonzero(np.diff(places["paper"])) + 1
+    bylines = np.split(names, starts)
+    institutions = np.repeat(np.arange(labs), size)[places["author"]] // _LABS_AN_INSTITUTION
 
     own = np.array([words for _, words in subjects])[
         subject[home, None], rng.integers(7, size=(len(home), 4))
@@ -72,6 +75,10 @@ def simulate(authors: int = 2500, seed: int = 0) -> Corpus:
         "area": [subjects[number][0] for number in subject[home]],
         "venue": [f"Symposium on {subjects[number][1][0]}" for number in subject[home]],
         "authors": [byline.tolist() for byline in bylines],
+        "affiliations": [
+            [[f"University {number + 1}"] for number in numbers.tolist()]
+            for numbers in np.split(institutions, starts)
+        ],
     }
     return Corpus.build(pd.DataFrame(papers))
 

@@ -46,7 +46,8 @@ AU  - Short, Cut
 
 def read(tmp_path, name, text):
     (tmp_path / name).write_text(text, "utf-8")
-    papers, intake = read_papers(tmp_path / name)
+    found = read_papers(tmp_path / name)
+    papers, intake = found.papers, found.intake
     return papers[["year", "title", "venue", "authors"]].to_numpy().tolist(), intake
 
 

@@ -32,7 +32,8 @@ def save(tmp_path, body, head=HEAD, name="dblp.xml"):
 def test_records(tmp_path, name, dtd):
     if dtd:
         (tmp_path / "dblp.dtd").write_text(dtd)
-    papers, intake = read_papers(save(tmp_path, RECORDS, name=name))
+    found = read_papers(save(tmp_path, RECORDS, name=name))
+    papers, intake = found.papers, found.intake
     assert papers[["year", "title", "authors"]].to_numpy().tolist() == [
         [2010, "On k-means & H2O.", ("Jürgen Zoë", "Jun Zhu")],
         [2011, "Two", ("Jun Zhu 0001", "Jun Zhu 0002", "Ada Lo")],
@@ -44,7 +45,7 @@ def test_no_record_is_lost_between_chunks(tmp_path):
     record = (
         '<article key="{0}"><author>A{0}</author><author>&Ouml;</author><year>2010</year></article>'
     )
-    papers, _ = read_papers(save(tmp_path, "\n".join(map(record.format, range(5000)))))
+    papers = read_papers(save(tmp_path, "\n".join(map(record.format, range(5000))))).papers
     assert papers["authors"].tolist() == [(f"A{n}", "Ö") for n in range(5000)]
 
 
@@ -53,7 +54,7 @@ def test_one_persons_export(tmp_path):
         '<dblpperson><person key="homepages/1"><author>Ada</author></person><r><article key="k">'
         "<author>Ada</author><author>Bo</author><year>2020</year></article></r></dblpperson>"
     )
-    assert read_papers(tmp_path / "me.xml")[0]["authors"].tolist() == [("Ada", "Bo")]
+    assert read_papers(tmp_path / "me.xml").papers["authors"].tolist() == [("Ada", "Bo")]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ def test_entities_neither_read_files_nor_multiply(tmp_path):
             read_papers(save(tmp_path, body, f"<!DOCTYPE dblp [{definitions}]>"))
         assert "private words" not in str(refusal.value)
     short = save(tmp_path, body, '<!DOCTYPE dblp [<!ENTITY e9 "&#252;">]>')
-    assert read_papers(short)[0]["authors"].tolist() == [("ü",)]
+    assert read_papers(short).papers["authors"].tolist() == [("ü",)]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")

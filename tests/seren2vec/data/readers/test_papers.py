@@ -8,7 +8,8 @@ from scipy import sparse
 from reprec._core.storage import digest
 from reprec.errors import DataError
 from reprec.seren2vec import Corpus
-from reprec.seren2vec.data.readers import papers_from_frame, papers_from_networkx, read_papers
+from reprec.seren2vec.data.readers import papers_from_frame, read_papers
+from reprec.seren2vec.data.readers.networks import papers_from_networkx
 from reprec.seren2vec.data.readers.people import likely_duplicates
 
 
@@ -18,7 +19,7 @@ def table(authors, **more):
 
 
 def bylines(read):
-    return [list(byline) for byline in read[0]["authors"]]
+    return [list(byline) for byline in read.papers["authors"]]
 
 
 @pytest.mark.parametrize(
@@ -59,12 +60,13 @@ def test_ids_are_exact_but_for_composition():
 
 @pytest.mark.parametrize("year", [2010.0, "2010.0", "2,010", "2010-05-01", "May 2010", "20100501"])
 def test_spellings_of_a_year(year):
-    assert papers_from_frame(table(["Ada"], year=[year]))[0]["year"].tolist() == [2010]
+    assert papers_from_frame(table(["Ada"], year=[year])).papers["year"].tolist() == [2010]
 
 
 def test_papers_without_a_year_or_an_author_are_counted():
     frame = table(["Ada", "Ada", "", "Anonymous", "Bo"], year=["", "in press", "Total", 2010, 2010])
-    papers, intake = papers_from_frame(frame)
+    found = papers_from_frame(frame)
+    papers, intake = found.papers, found.intake
     assert len(papers) == 1 and sorted(intake.dropped.values()) == [2, 2]
     with pytest.raises(DataError, match="row 1: the year '2O10' is not a year"):
         papers_from_frame(table(["Ada"], year="2O10"))
@@ -79,7 +81,7 @@ def test_a_scopus_export_of_today(tmp_path):
     )
     read = read_papers(tmp_path / "scopus.csv")
     assert bylines(read) == [["Wei Wang (11)", "Ada Lo"], ["Wei Wang (22)", "Ada Lo"]]
-    assert read[0]["venue"].tolist() == ["J. A", "J. B"]
+    assert read.papers["venue"].tolist() == ["J. A", "J. B"]
 
 
 def test_an_older_scopus_export():
@@ -116,18 +118,20 @@ def test_openalex_and_aminer(tmp_path):
         {"id": "no year", "title": "Three", "authors": ["Cy"]},
     ]
     (tmp_path / "w.jsonl").write_text("\n".join(map(json.dumps, records)))
-    papers, intake = read = read_papers(tmp_path / "w.jsonl")
-    assert bylines(read) == [["Wei Li (A1)", "Wei Li (A2)", "X"], ["Y"], ["Ada Lo"], ["Bo"]]
+    found = read_papers(tmp_path / "w.jsonl")
+    papers, intake = found.papers, found.intake
+    assert bylines(found) == [["Wei Li (A1)", "Wei Li (A2)", "X"], ["Y"], ["Ada Lo"], ["Bo"]]
     assert papers["venue"].tolist() == ["J. A", "J. A", "B", "C"]
     assert papers.loc[0, "abstract"] == "a b a" and intake.dropped.total() == 2
-    assert len(read_papers(tmp_path / "w.jsonl", years=(2004, 2005))[0]) == 2
+    assert len(read_papers(tmp_path / "w.jsonl", years=(2004, 2005)).papers) == 2
 
 
 def test_copies_are_merged_but_editorials_are_not(tmp_path):
     frame = table(["Ada|Bo"] * 3, title="Editorial", key=["a", "b", "b"])
     frame.to_csv(tmp_path / "one.csv", index=False)
     frame[:1].assign(key="other", title="EDITORIAL.").to_parquet(tmp_path / "two.parquet")
-    papers, intake = read_papers(tmp_path)
+    found = read_papers(tmp_path)
+    papers, intake = found.papers, found.intake
     assert len(papers) == 2 and intake.merged["copies of a paper"] == 2
 
 
@@ -144,7 +148,7 @@ def test_initials_are_merged_only_through_aliases(tmp_path):
     (tmp_path / "a.csv").write_text('alias,name\nJW Han,J. Han\n"Han, J.",Jiawei Han\nZed,Z\n')
     read = papers_from_frame(frame, aliases=tmp_path / "a.csv")
     assert bylines(read) == [["Jiawei Han", "Bo"], ["Jiawei Han"], ["Jiawei Han"]]
-    assert read[1].noted["aliases that match no author"] == 1
+    assert read.intake.noted["aliases that match no author"] == 1
     with pytest.raises(DataError, match="circle"):
         papers_from_frame(frame, aliases={"a": "b", "b": "a"})
 
@@ -171,7 +175,8 @@ def test_a_networkx_graph():
     graph = nx.MultiDiGraph(
         [(1, 2, {"w": 2}), (1, 2), (2, 1, {"w": 3}), (3, 3), (2, 4, {"w": 0.5})]
     )
-    papers, intake = papers_from_networkx(graph, "w")
+    found = papers_from_networkx(graph, "w")
+    papers, intake = found.papers, found.intake
     assert papers[["authors", "weight"]].to_numpy().tolist() == [
         [["1", "2"], 3],
         [["2", "4"], 0.5],

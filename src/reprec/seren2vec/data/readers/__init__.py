@@ -6,18 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from reprec._reading.intake import Intake
 from reprec._reading.json_files import Record
 from reprec._reading.schema import Schema
 from reprec._reading.sources import Paths, as_paths, suffix_of
 from reprec._reading.table_files import read_tables
 from reprec._reading.tables import Table, table_from_frame
-from reprec.seren2vec.data.readers.networks import papers_from_networkx
+from reprec.seren2vec.data.clean import CleanPapers
 from reprec.seren2vec.data.readers.papers import PAPERS, Years, clean_papers, outside
 from reprec.seren2vec.data.readers.people import Aliases, read_aliases
 from reprec.seren2vec.data.readers.works import paper_row
 
-__all__ = ["papers_from_frame", "papers_from_networkx", "read_authors_and_titles", "read_papers"]
+__all__ = ["Aliases", "papers_from_frame", "read_authors_and_titles", "read_papers"]
 
 BIBLIOGRAPHIES = (".xml", ".bib", ".bibtex", ".ris")
 
@@ -27,7 +26,8 @@ def read_papers(
     columns: Mapping[str, str] | None = None,
     aliases: Aliases = None,
     years: Years = None,
-) -> tuple[pd.DataFrame, Intake]:
+    encoding: str = "utf-8",
+) -> CleanPapers:
     """The papers in `paths`, as `Corpus.build` takes them, and the account of every record.
 
     `columns` maps our names for columns to the files' own. `years`, a first and a last, drops
@@ -44,7 +44,7 @@ def papers_from_frame(
     columns: Mapping[str, str] | None = None,
     aliases: Aliases = None,
     years: Years = None,
-) -> tuple[pd.DataFrame, Intake]:
+) -> CleanPapers:
     """As `read_papers`, from a table in memory."""
     table = table_from_frame(frame, PAPERS.choosing(columns))
     return clean_papers([table], read_aliases(aliases), {}, years)
@@ -55,7 +55,7 @@ def read_authors_and_titles(path: Path) -> tuple[list[str], list[str]]:
     tables = _read(path, replace(PAPERS, required=("authors",)), {}, None)
     for table in tables:  # a paper in press says as much about its author as a dated one
         table.frame["year"] = "0"
-    papers = clean_papers(tables, {}, {}, None)[0]
+    papers = clean_papers(tables, {}, {}, None).papers
     titles = [title for title in papers["title"] if title]
     return papers["authors"].explode().unique().tolist(), titles
 

@@ -47,7 +47,19 @@ def read_credits(table: Table) -> pd.DataFrame:
         why = f"names such as {doubtful[0][:60]!r}, read as one person with the surname first"
         table.intake.noted[why] += len(doubtful)
     credits = pd.DataFrame({"name": names.array.take(codes), "id": ids}, written.index)
+    credits["written"], credits["institutions"] = written.str.strip(), ""
+    if "affiliations" in table.frame:
+        sizes = bylines.str.count(_MARK)
+        given = [_institutions(*x) for x in zip(table.frame["affiliations"], sizes, strict=True)]
+        credits["institutions"] = [entry for entries in given for entry in entries]
     return credits[(credits["name"] != "") | (credits["id"] != "")]
+
+
+def _institutions(cell: Any, size: int) -> list[str]:
+    entries = re.split("[;|]", cell) if isinstance(cell, str) else cell
+    if not isinstance(entries, list) or len(entries) != size:
+        return [""] * size
+    return [x.strip() if isinstance(x, str) else "\x1e".join(x or ()) for x in entries]
 
 
 def _entries(lists: pd.Series) -> pd.Series:

@@ -9,12 +9,13 @@ import pandas as pd
 from reprec._core.ids import as_id
 from reprec._reading.intake import Intake
 from reprec.errors import DataError
+from reprec.seren2vec.data.clean import CleanPapers
 
 if TYPE_CHECKING:
     import networkx as nx
 
 
-def papers_from_networkx(graph: "nx.Graph", weight: str = "weight") -> tuple[pd.DataFrame, Intake]:
+def papers_from_networkx(graph: "nx.Graph", weight: str = "weight") -> CleanPapers:
     """Each edge as one untitled paper of year 0, which adds the edge's `weight` to its tie.
 
     Parallel edges add up. Of the two directions of a tie, the stronger counts.
@@ -42,4 +43,4 @@ def papers_from_networkx(graph: "nx.Graph", weight: str = "weight") -> tuple[pd.
     loners = set(names.values()).difference(*ties)
     intake.noted["nodes without an edge"] = len(loners)
     rows = [*((list(pair), x) for pair, x in ties.items()), *(([name], 1.0) for name in loners)]
-    return pd.DataFrame(rows, columns=["authors", "weight"]).assign(year=0), intake
+    return CleanPapers(pd.DataFrame(rows, columns=["authors", "weight"]).assign(year=0), intake)

@@ -13,7 +13,7 @@ from reprec._reading import cells
 from reprec._reading.intake import Intake
 from reprec._reading.schema import Schema
 from reprec._reading.tables import Table, joint_intake
-from reprec.seren2vec.data.corpus import TEXT_COLUMNS
+from reprec.seren2vec.data.clean import TEXT_COLUMNS, CleanPapers
 from reprec.seren2vec.data.readers.bylines import read_credits
 from reprec.seren2vec.data.readers.people import apply_aliases, label_people
 from reprec.seren2vec.settings import MAX_AUTHORS
@@ -27,6 +27,7 @@ PAPERS = Schema(
         "author_ids": "author_ids, author(s) id",
         "key": "key, eid, paper_id, id, doi",
         "venue": "venue, source_title, publication_title, journal, booktitle, conference, so",
+        "affiliations": "affiliations",
         "area": "area",
         "abstract": "abstract, abstract_note, ab",
     },
@@ -43,7 +44,7 @@ Years = tuple[int, int] | None
 
 def clean_papers(
     tables: list[Table], aliases: Mapping[str, str], homepages: Mapping[str, str], years: Years
-) -> tuple[pd.DataFrame, Intake]:
+) -> CleanPapers:
     """The papers with a year and an author, each once, with `authors` as tuples of distinct ids."""
     frames, listed, offset = [], [], 0
     for source, table in enumerate(tables):
@@ -67,7 +68,18 @@ def clean_papers(
     crowds = int((papers["authors"].map(len) > MAX_AUTHORS).sum())
     intake.noted[f"papers with over {MAX_AUTHORS} authors, which by default add no ties"] += crowds
     intake.noted["papers without a title"] += int((papers["title"] == "").sum())
-    return papers[["year", *TEXT_COLUMNS, "authors"]].reset_index(drop=True), intake
+    spelled = pd.concat([credits[k].to_frame("as").assign(id=names) for k in ("written", "name")])
+    spelled = spelled.drop_duplicates().drop_duplicates("as", keep=False).sort_values("as")
+    spelled = spelled[~spelled["as"].isin(names) & (spelled["as"] != "")]
+    given = credits.assign(author=names)[credits["paper"].isin(papers.index)]
+    given = given[given["institutions"] != ""]
+    given = given.assign(institution=given["institutions"].str.split("\x1e")).explode("institution")
+    return CleanPapers(
+        papers[["year", *TEXT_COLUMNS, "authors"]],
+        intake,
+        dict(zip(spelled["as"], spelled["id"], strict=True)),
+        given[["paper", "author", "institution"]],
+    )
 
 
 def year_in(text: str) -> str:

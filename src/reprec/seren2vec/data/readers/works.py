@@ -22,6 +22,10 @@ def _openalex(work: Record) -> Record:
         "title": work.get("title") or work.get("display_name"),
         "authors": [a.get("display_name") or entry.get("raw_author_name") for a, entry in people],
         "author_ids": ["" if found == _NO_AUTHOR_ID else found for found in ids],
+        "affiliations": [
+            [x["display_name"] for x in entry.get("institutions") or () if x.get("display_name")]
+            for _, entry in people
+        ],
         "venue": source.get("display_name"),
         "abstract": _abstract(work.get("abstract_inverted_index")),
     }
