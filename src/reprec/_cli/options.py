@@ -30,6 +30,10 @@ Columns = Annotated[Texts, texts("--column", "OURS=YOURS", "Name a column, as in
 Languages = Annotated[Path | None, Option(metavar="FILE", help="A table of repo and language.")]
 Aliases = Annotated[Path | None, Option(metavar="FILE", help="A table of alias and name.")]
 Years = Annotated[str | None, Option(metavar="FIRST-LAST", help="Read only these years' papers.")]
+Encoding = Annotated[str, Option(metavar="NAME", help="Of text files, such as cp1252 or utf-16.")]
+MinRating = Annotated[
+    float | None, Option(metavar="NUMBER", help="The lowest rating that counts as a star.")
+]
 ModelName = Annotated[str, Option(metavar="NAME", help="The model's class, such as EASE or RWR.")]
 ModelOut = Annotated[Path, Option(metavar="MODEL", help="The file to save the model in.")]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file from `reprec fit`.")]

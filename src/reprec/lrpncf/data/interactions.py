@@ -1,10 +1,11 @@
 """Who starred what, in which order, and the languages of each repository."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -15,10 +16,9 @@ from reprec._core.ids import Vocabulary
 from reprec._core.storage import storable
 from reprec._reading.intake import Intake
 from reprec.errors import DataError
+from reprec.lrpncf.data import holdout
 
-if TYPE_CHECKING:
-    from reprec.lrpncf.data.split import Split
-
+File = str | PathLike[str]
 ACTIONS = ("star", "fork", "contribute")
 
 
@@ -48,20 +48,79 @@ class Interactions:
     """For the training part of a split: which kind of pair was taken out, to be predicted."""
 
     @classmethod
-    def read(cls, *paths: str | PathLike[str], **options: Any) -> "Interactions":
-        """Read one or more files. `options`: `languages=` and `columns=`; see docs/formats.md."""
+    def read(
+        cls,
+        *paths: File,
+        languages: File | Iterable[File] | pd.DataFrame | None = None,
+        columns: Mapping[str, str] | None = None,
+        min_rating: float | None = None,
+        encoding: str = "utf-8",
+    ) -> "Interactions":
+        """Read stars from files. docs/formats.md describes the formats.
+
+        Parameters
+        ----------
+        *paths
+            Files, or folders of them. Formats may be mixed.
+        languages
+            A table of `repo` and `language`: one or more files, or a DataFrame.
+        columns
+            A table's own header for any of our columns, as in `{"repo": "starred"}`.
+        min_rating
+            The lowest `rating` that counts as a star. By default, any above 0 does.
+        encoding
+            Of the text files, such as "cp1252" or "utf-16".
+
+        Returns
+        -------
+        Interactions
+            Its `intake` accounts for every row.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "stars.csv")
+        ...     _ = path.write_text("user,repo\\nada,a/b\\nbo,a/b\\n")
+        ...     Interactions.read(path)
+        Interactions(2 pairs, 2 users, 1 repositories, 0 languages)
+        """
+        # The readers load only here: a saved model answers without them.
         from reprec.lrpncf.data.readers import read_interactions
 
-        return cls.build(*read_interactions(paths, **options))
+        return cls.build(*read_interactions(paths, languages, columns, min_rating, encoding))
 
     @classmethod
     def from_frame(
-        cls, frame: pd.DataFrame, languages: pd.DataFrame | None = None, **options: Any
+        cls,
+        frame: pd.DataFrame,
+        languages: File | Iterable[File] | pd.DataFrame | None = None,
+        *,
+        columns: Mapping[str, str] | None = None,
+        min_rating: float | None = None,
     ) -> "Interactions":
-        """Take a table of `user` and `repo`, with the options of `read`."""
+        """Take stars from a table in memory.
+
+        Parameters
+        ----------
+        frame
+            `user` and `repo`, and any other column of a table of stars.
+        languages, columns, min_rating
+            As in `read`.
+
+        Returns
+        -------
+        Interactions
+
+        Examples
+        --------
+        >>> stars = pd.DataFrame({"user": "ada", "item": ["a/b", "c/d"]})
+        >>> Interactions.from_frame(stars, pd.DataFrame({"repo": ["a/b"], "language": "Go"}))
+        Interactions(2 pairs, 1 users, 2 repositories, 1 languages)
+        """
         from reprec.lrpncf.data.readers import interactions_from_frame
 
-        return cls.build(*interactions_from_frame(frame, languages, **options))
+        return cls.build(*interactions_from_frame(frame, languages, columns, min_rating))
 
     @classmethod
     def build(
@@ -173,21 +232,94 @@ class Interactions:
         )
 
     def leave_one_out(self, seed: int = 0, newest: bool = False) -> "Split":
-        """Hold out a test and a validation repository of each user: at random, or the newest."""
-        from reprec.lrpncf.data.split import leave_one_out
+        """Hold out a test and a validation repository of each user who has at least three (§4.2).
 
-        return leave_one_out(self, seed, newest)
+        Parameters
+        ----------
+        seed
+            Draws the pairs, and later the sampled candidates.
+        newest
+            Test on each user's newest pair and validate on the one before, instead of any two.
+
+        Returns
+        -------
+        Split
+
+        Examples
+        --------
+        >>> stars = pd.DataFrame({"user": "ada", "repo": range(5)})
+        >>> split = Interactions.from_frame(stars).leave_one_out()
+        >>> len(split.train), len(split.validation), len(split.test)
+        (3, 1, 1)
+        """
+        validation, test = holdout.leave_one_out(self.pairs, seed, newest)
+        if not test.any():
+            raise DataError(f"No user has the 3 repositories that leave-one-out needs: {self!r}.")
+        train = replace(self.select(~test & ~validation), held_out="newest" if newest else "random")
+        return Split(train, self.select(validation), self.select(test), seed)
 
     def cut_at(self, time: Any, seed: int = 0) -> "Split":
-        """Test on everything from `time` on (a date, in UTC), and learn from what came before."""
-        from reprec.lrpncf.data.split import cut_at
+        """Test on everything from `time` on. Each user's newest pair before it is for validation.
 
-        return cut_at(self, time, seed)
+        Parameters
+        ----------
+        time
+            A date, in UTC unless it says otherwise, or seconds since 1970.
+        seed
+            Settles ties, and later draws the sampled candidates.
+
+        Returns
+        -------
+        Split
+
+        Examples
+        --------
+        >>> days = ["2020-01-01", "2021-01-01", "2022-01-01", "2023-01-01"]
+        >>> stars = pd.DataFrame({"user": "ada", "repo": range(4), "time": days})
+        >>> split = Interactions.from_frame(stars).cut_at("2022-01-01")
+        >>> len(split.train), len(split.validation), len(split.test)
+        (1, 1, 2)
+        """
+        later = holdout.from_time_on(self.pairs, time)
+        past = self.select(~later)
+        validation = holdout.newest_of_each_user(past.pairs, seed)
+        train = replace(past.select(~validation), held_out="time")
+        split = Split(train, past.select(validation), self.select(later), seed)
+        if not np.isin(split.test.pairs["user"], split.validation.pairs["user"]).any():
+            raise DataError(
+                f"No user has two repositories before {time} and one after. Move the cut."
+            )
+        return split
 
     def to_frame(self) -> pd.DataFrame:
         """`pairs`, with ids in place of row numbers."""
         user, repo = self.pairs["user"], self.pairs["repo"]
         return self.pairs.assign(user=self.users.names[user], repo=self.repos.names[repo])
+
+
+@storable("lrpncf.Split")
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Three disjoint parts that add up to the data and share its users and repositories."""
+
+    train: Interactions
+    validation: Interactions
+    test: Interactions
+    seed: int = 0
+    """Draws the sampled candidates, so that they are the same for each method."""
+
+    @property
+    def untested(self) -> int:
+        """How many users have no test pair. They still train."""
+        return len(self.test.users) - self.test.pairs["user"].nunique()
+
+    def for_validation(self) -> "Split":
+        """The same split with its test pairs gone, and its validation pairs in their place."""
+        return replace(self, test=self.validation)
+
+    def without_order(self) -> "Split":
+        """The same split, but no model can see times or positions."""
+        return replace(self, train=self.train.without_order())
 
 
 def _renumbered(pairs: pd.DataFrame) -> pd.DataFrame:

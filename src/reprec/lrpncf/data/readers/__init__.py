@@ -25,7 +25,11 @@ Columns = Mapping[str, str] | None
 
 
 def read_interactions(
-    paths: Paths, languages: Paths | pd.DataFrame | None = None, columns: Columns = None
+    paths: Paths,
+    languages: Paths | pd.DataFrame | None = None,
+    columns: Columns = None,
+    min_rating: float | None = None,
+    encoding: str = "utf-8",
 ) -> tuple[pd.DataFrame, pd.DataFrame, Intake]:
     """The stars in `paths`, the repositories' languages, and the account of every row.
 
@@ -42,7 +46,10 @@ def read_interactions(
 
 
 def interactions_from_frame(
-    frame: pd.DataFrame, languages: Paths | pd.DataFrame | None = None, columns: Columns = None
+    frame: pd.DataFrame,
+    languages: Paths | pd.DataFrame | None = None,
+    columns: Columns = None,
+    min_rating: float | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame, Intake]:
     """As `read_interactions`, from a table in memory."""
     table = table_from_frame(frame, _star_schema(columns, languages))
