@@ -2,12 +2,10 @@ import gzip
 import hashlib
 import io
 import tarfile
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from reprec._cli.download import fetch_data
+from reprec._cli.fetch import fetch
 from reprec.errors import ConfigError, DataError
 from reprec.lrpncf.data import prepare as github
 from reprec.seren2vec.data import prepare as dblp
@@ -38,7 +36,7 @@ def archive(commit, files):
     with tarfile.open(fileobj=packed, mode="w:gz", pax_headers={"comment": commit}) as tar:
         for name, text in files.items():
             member = tarfile.TarInfo(f"root-{commit}/{name}")
-            member.size = len(text)
+            member.size = len(text.encode())
             tar.addfile(member, io.BytesIO(text.encode()))
     return packed.getvalue()
 
@@ -58,34 +56,59 @@ NEW = {"README-JS.md": ranking("a/b", "c/d", "not/starred", header="|LAST COMMIT
 ARCHIVES = [archive(*pair) for pair in zip(github.COMMITS, [STARS, OLD, NEW], strict=True)]
 
 
+def entry(key, title, venue="KDD", year=2010, kind="inproceedings"):
+    fields = {"title": title, "year": year, "booktitle": venue, "author": "Jürgen and Lo 0001"}
+    lines = ",\n".join(f"  {name} = {{{value}}}" for name, value in fields.items())
+    return f"@{kind}{{{key},\n{lines}\n}}\n"
+
+
+FROZEN = {
+    "conf/kdd.bib": entry("conf/kdd/A10", "DL-$elect &amp; co")
+    + entry("conf/kdd/B10", "A workshop paper", "KDD Workshop")
+    + entry("conf/kdd/C16", "Too late", year=2016)
+    + entry("conf/kdd/D10", "Message from the Chairs")
+    + entry("conf/kdd/X10a", "Sponsors"),
+    "conf/imc.bib": entry("conf/imc/E07", "Misfiled", "Internet Measurement Comference", 2007),
+}
+FROZEN_TABLE = [
+    "key,year,venue,area,title,authors",
+    "conf/imc/E07,2007,IMC,Computer Networks,Misfiled,Jürgen|Lo 0001",
+    "conf/kdd/A10,2010,KDD,Data Mining,DL-$elect & co,Jürgen|Lo 0001",
+]
+
+
+def repository_list(*rows):
+    lines = [f'{n},https://api.github.com/repos/{name},"{sizes}"' for n, name, sizes in rows]
+    return "\n".join(["id,url,language_dictionary", *lines]).encode()
+
+
+LISTS = {
+    "/OriginData2010/Repository_List.csv": repository_list(
+        (1, "e/f", {"go": 1}), (2, "a/b", {"go": 2})
+    ),
+    "/OriginData/Repository_List.csv": repository_list((1, "a/B", {"shell": 3, "c": 40})),
+}
+
+
+def fetch_data(name, copies, verify=True, **options):
+    fetch(name, copies, unverified=not verify, **options)
+
+
 @pytest.fixture
-def served(tmp_path, monkeypatch):
-    """What a loopback server answers in place of each pinned source: body and stated length."""
-    bodies = {"/dblp.xml.gz": DBLP, **{f"/{n}.tar.gz": x for n, x in enumerate(ARCHIVES)}}
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            body = bodies.get(self.path)
-            body, missing = body if isinstance(body, tuple) else (body, 0)
-            self.send_response(200 if body else 404)
-            self.send_header("Content-Length", str(len(body or b"") + missing))
-            self.end_headers()
-            self.wfile.write(body or b"")
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        addresses = [f"http://127.0.0.1:{server.server_port}{path}" for path in bodies]
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setenv("REPREC_DATA", str(tmp_path / "data"))
-        monkeypatch.setattr(dblp, "SOURCES", addresses[:1])
-        monkeypatch.setattr(dblp, "MD5", hashlib.md5(DBLP).hexdigest())
-        monkeypatch.setattr(github, "SOURCES", addresses[:0:-1])
-        monkeypatch.setattr(github, "COUNTS", dict(zip(github.COUNTS, [3, 2, 3, 2], strict=True)))
-        yield bodies
-        server.shutdown()
+def served(server, tmp_path, monkeypatch):
+    """The bodies that a loopback server gives in place of the pinned sources, by path."""
+    frozen = {f"/{name}": text.encode() for name, text in FROZEN.items()}
+    stars = {f"/{number}.tar.gz": ARCHIVES[number] for number in (2, 1, 0)} | LISTS
+    server.bodies.update({"/dblp.xml.gz": DBLP, **frozen, **stars})
+    table = "".join(f"{line}\n" for line in FROZEN_TABLE).encode()
+    monkeypatch.setenv("REPREC_DATA", str(tmp_path / "data"))
+    monkeypatch.setattr(dblp, "SOURCES", [server.address + path for path in frozen])
+    monkeypatch.setattr(dblp, "FROZEN_SHA256", hashlib.sha256(table).hexdigest())
+    monkeypatch.setattr(dblp, "LATEST_SOURCES", [f"{server.address}/dblp.xml.gz"])
+    monkeypatch.setattr(dblp, "LATEST_MD5", hashlib.md5(DBLP).hexdigest())
+    monkeypatch.setattr(github, "SOURCES", [server.address + path for path in stars])
+    monkeypatch.setattr(github, "COUNTS", dict(zip(github.COUNTS, [3, 2, 3, 2, 1], strict=True)))
+    return server.bodies
 
 
 def written(tmp_path):
@@ -94,8 +117,26 @@ def written(tmp_path):
     return {x.name: unpack[x.suffix](x.read_bytes()).decode().splitlines() for x in files}
 
 
-def test_dblp_keeps_the_main_tracks_of_the_listed_venues(served, tmp_path):
+def test_the_frozen_dump_gives_one_table_by_download_or_archive(served, tmp_path):
     fetch_data("dblp", [])
+    assert written(tmp_path) == {"papers.csv.gz": FROZEN_TABLE}
+    (tmp_path / "dump.tar.gz").write_bytes(archive(dblp.FROZEN_COMMIT, FROZEN))
+    fetch_data("dblp", [str(tmp_path / "dump.tar.gz")], force=True)
+    assert written(tmp_path) == {"papers.csv.gz": FROZEN_TABLE}
+
+
+def test_the_real_dump_gives_the_published_table(real_data, tmp_path, monkeypatch):
+    dump = real_data / "dblp/upstream/dblp-2016-bib.tar.gz"
+    if not dump.exists():
+        pytest.skip("the data folder has no copy of the dump")
+    monkeypatch.setenv("REPREC_DATA", str(tmp_path))
+    fetch_data("dblp", [str(dump)])
+    table = gzip.decompress((tmp_path / "dblp/papers.csv.gz").read_bytes())
+    assert hashlib.sha256(table).hexdigest() == dblp.FROZEN_SHA256
+
+
+def test_the_latest_dump_keeps_the_main_tracks_of_the_listed_venues(served, tmp_path):
+    fetch_data("dblp", [], latest=True)
     assert written(tmp_path) == {
         "papers.csv.gz": [
             "key,year,venue,area,title,authors",
@@ -110,6 +151,7 @@ def test_github_has_pseudonyms_and_the_first_language_mentioned(served, tmp_path
     assert written(tmp_path) == {
         "stars.csv.gz": ["user,repo,position", "u00001,e/f,0", "u00002,c/d,0", "u00002,A/b,1"],
         "languages.csv": ["repo,language", "A/b,C++", "c/d,JavaScript"],
+        "languages-all.csv": ["repo,language,bytes", "A/b,c,40", "A/b,shell,3"],
     }
 
 
@@ -118,7 +160,7 @@ def test_github_has_pseudonyms_and_the_first_language_mentioned(served, tmp_path
     [
         ("/dblp.xml.gz", b"<!DOCTYPE html><p>Are you a robot?", "web page"),
         ("/dblp.xml.gz", DBLP + b"\0", "checksum"),
-        ("/dblp.xml.gz", (DBLP[:50], 99), "Could not download"),
+        ("/conf/imc.bib", b"@", "published table"),
         ("/1.tar.gz", None, "404"),
         ("/1.tar.gz", b"<html>Sign in</html>", "web page"),
         ("/0.tar.gz", ARCHIVES[0][:-30], "cut short"),
@@ -131,7 +173,7 @@ def test_github_has_pseudonyms_and_the_first_language_mentioned(served, tmp_path
 def test_a_failure_writes_nothing(served, tmp_path, path, body, message):
     served[path] = body
     with pytest.raises(DataError, match=message):
-        fetch_data("dblp" if "dblp" in path else "github", [])
+        fetch_data("github" if "tar" in path else "dblp", [], latest="xml" in path)
     assert not list((tmp_path / "data").iterdir())
 
 

@@ -1,98 +1,125 @@
-"""`reprec fetch`: the only code that touches the network.
+"""Downloading one file: the only code that touches the network."""
 
-A subpackage's `prepare` module names its pinned `SOURCES`, and turns copies of them into tables.
-"""
-
-import importlib
-import tempfile
-from contextlib import ExitStack
+import gzip
+import time
+import zlib
+from http import HTTPStatus
 from pathlib import Path
-from urllib.parse import urlsplit
+
+import requests
+import urllib3
 
 from reprec._cli.terminal import note
 from reprec._core.files import atomic
 from reprec._core.progress import progress
 from reprec._reading.sources import CHUNK, check_size
-from reprec._runner.datasets import FILES, data_folder
-from reprec.errors import ConfigError, DataError
+from reprec.errors import DataError
 
 MAX_DOWNLOAD_BYTES = 8 * 2**30
-_PREPARED_BY = {"github": "reprec.lrpncf.data.prepare", "dblp": "reprec.seren2vec.data.prepare"}
-_PATIENCE = 60  # seconds of silence
+"""Seven times DBLP's whole dump."""
+_TIMEOUT = 60
+"""Seconds of silence after which a connection counts as cut."""
+_TRIES = 6
+"""Tries in a row that bring nothing new. The pauses between them add up to half a minute."""
+_FIRST_PAUSE = 1.0
+_LONGEST_PAUSE = 600
+"""A server that asks for a longer wait, in seconds, is better tried another time."""
+_WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
-def fetch_data(name: str, copies: list[str], *, verify: bool = True, force: bool = False) -> None:
-    """Prepare the data set `name` from its pinned sources, or from `copies` (paths or addresses).
-
-    The data set's files appear only once all of them are verified and written.
-    """
-    if name not in FILES:
-        raise ConfigError(f"There is no data set {name!r}. Choose {' or '.join(FILES)}.")
-    folder = data_folder(name)
-    present = [file for file in FILES[name] if (folder / file).exists()]
-    if present and not force:
-        message = f"{folder} already holds {' and '.join(present)}. Pass --force to replace it."
-        if copies or len(present) < len(FILES[name]):
-            raise ConfigError(message)
-        return note(message)
-    recipe = importlib.import_module(_PREPARED_BY[name])
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    # Beside the data, since the system's temporary folder may be small or held in memory.
-    with tempfile.TemporaryDirectory(prefix=".fetch-", dir=folder.parent) as scratch:
-        paths = [
-            _obtain(source, Path(scratch) / str(number))
-            for number, source in enumerate(copies or recipe.SOURCES)
-        ]
-        tables, summary = recipe.prepare(paths, _refuse if verify else _tolerate)
-    with ExitStack() as stack:
-        for file, table in zip(FILES[name], tables, strict=True):
-            packing = {"method": "gzip", "compresslevel": 6} if file.endswith(".gz") else None
-            part = stack.enter_context(atomic(folder / file))
-            table.to_csv(part, index=False, lineterminator="\n", compression=packing)
-    note(f"{summary}\nSaved in {folder}.")
+def download(session: requests.Session, address: str, path: Path) -> None:
+    """Save what is at `address`, trying again after a failure, and going on where it was cut."""
+    transfer, failures, furthest = _Transfer(session, address, path), 0, 0
+    while True:
+        try:
+            transfer.resume()
+            break
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            failures = 1 if transfer.received > furthest else failures + 1
+            furthest = max(furthest, transfer.received)
+            pause = _pause_after(error, failures)
+            if pause is None:
+                raise DataError(
+                    f"Could not download {address} ({error}). "
+                    "Try again, or pass a copy with --from."
+                ) from None
+            note(f"The download of {path.name} stopped. Trying again in {pause:.0f} s.")
+            time.sleep(pause)
+    if transfer.content_encoding in ("gzip", "x-gzip"):
+        _undo_gzip_encoding(address, path)
+    _refuse_web_page(address, path)
 
 
-def _refuse(difference: str) -> None:
-    raise DataError(f"{difference} Nothing was written. To use it anyway, pass --no-verify.")
+class _Transfer:
+    """The bytes of one answer exactly as they are sent, so that a range can continue them."""
+
+    def __init__(self, session: requests.Session, address: str, path: Path) -> None:
+        self.session, self.address, self.path = session, address, path
+        self.received, self.content_encoding, self.version = 0, "", ""
+
+    def resume(self) -> None:
+        """Get the rest, or all of it if the server takes no ranges or has another version now."""
+        headers = {"Accept-Encoding": "identity"}
+        if self.received:
+            headers["Range"] = f"bytes={self.received}-"
+            if self.version:
+                headers["If-Range"] = self.version
+        with self.session.get(
+            self.address, headers=headers, stream=True, timeout=_TIMEOUT
+        ) as answer:
+            answer.raise_for_status()
+            if answer.status_code != HTTPStatus.PARTIAL_CONTENT:
+                self.received = 0
+                self.content_encoding = answer.headers.get("Content-Encoding", "").lower()
+                self.version = answer.headers.get("ETag", "")
+            self._save(answer)
+
+    def _save(self, answer: requests.Response) -> None:
+        length = answer.headers.get("Content-Length", "")
+        total = int(length) if length.isdecimal() else None
+        mode = "ab" if self.received else "wb"
+        with self.path.open(mode) as file, progress(self.path.name, total=total) as bar:
+            while chunk := answer.raw.read1(CHUNK, decode_content=False):
+                self.received += file.write(chunk)
+                bar.update(len(chunk))
+                check_size(self.address, self.received, MAX_DOWNLOAD_BYTES)
 
 
-def _tolerate(difference: str) -> None:
-    note(f"Not verified: {difference}")
+def _pause_after(error: Exception, failures: int) -> float | None:
+    """The seconds to wait before another try, or None if there should be none."""
+    if failures >= _TRIES or isinstance(error, ValueError | requests.exceptions.SSLError):
+        return None
+    pause = _FIRST_PAUSE * 2 ** (failures - 1)
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        if error.response.status_code not in _WORTH_RETRYING:
+            return None
+        try:
+            pause = urllib3.Retry().get_retry_after(error.response.raw) or pause
+        except urllib3.exceptions.InvalidHeader:
+            return pause
+    return pause if pause <= _LONGEST_PAUSE else None
 
 
-def _obtain(source: str, folder: Path) -> Path:
-    if not source.startswith(("http://", "https://")):
-        path = Path(source).expanduser()
-        if not path.exists():
-            raise DataError(f"{source}: no such file.")
-        return path
-    folder.mkdir()
-    name = Path(urlsplit(source).path).name.lstrip(".") or "download"
-    note(f"Downloading {source}")
-    _download(source, folder / name)
-    with (folder / name).open("rb") as file:
+def _undo_gzip_encoding(address: str, path: Path) -> None:
+    """Some servers also call a plain `.gz` file gzip-encoded. That one stays as it was sent."""
+    try:
+        with gzip.open(path) as decoded:
+            if path.suffix == ".gz" and not decoded.peek(2).startswith(_GZIP_MAGIC):
+                return
+        with atomic(path) as scratch, scratch.open("wb") as file, gzip.open(path) as decoded:
+            while chunk := decoded.read(CHUNK):
+                file.write(chunk)
+                check_size(address, file.tell(), MAX_DOWNLOAD_BYTES)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise DataError(f"{address} sent damaged data ({error}). Try again.") from None
+
+
+def _refuse_web_page(address: str, path: Path) -> None:
+    with path.open("rb") as file:
         start = file.read(1024).lower()
     if b"<html" in start or b"<!doctype html" in start:
         raise DataError(
-            f"{source} answered with a web page, perhaps a check for robots, in place of the data. "
-            "Download it in a browser, and pass the file with --from."
+            f"{address} answered with a web page, perhaps a check for robots, in place of the "
+            "data. Download it in a browser, and pass the file with --from."
         )
-    return folder / name
-
-
-def _download(address: str, path: Path) -> None:
-    import requests
-
-    try:
-        with requests.get(address, stream=True, timeout=_PATIENCE) as answer:
-            answer.raise_for_status()
-            size = answer.headers.get("Content-Length", "")
-            total = int(size) if size.isdecimal() else None
-            with path.open("wb") as file, progress(path.name[:30], total=total) as bar:
-                for chunk in answer.iter_content(CHUNK):
-                    bar.update(file.write(chunk))
-                    check_size(address, file.tell(), MAX_DOWNLOAD_BYTES)
-    except requests.RequestException as error:
-        raise DataError(
-            f"Could not download {address} ({error}). Try again, or pass a copy with --from."
-        ) from None
