@@ -23,6 +23,8 @@ class Model(Generic[S]):
     settings_type: ClassVar[type[Settings]] = Settings
     _query_settings: ClassVar[tuple[str, ...]] = ()
     """The settings that only affect answers, and so may change after `fit`."""
+    _draws: ClassVar[bool] = True
+    """Whether `seed` matters. An experiment fits a model that draws nothing only once."""
 
     def __init__(self, **settings: Any) -> None:
         self.settings: S = self._parse(settings)
