@@ -91,7 +91,7 @@ def test_reasons_name_only_what_the_user_starred(model, split):
     found = model.recommend("user1", why=True)
     named = set(found["reason"].str.findall(r"owner\d+/\w+-\d+").sum())
     assert set(found["reason_kind"]) <= {"model", "evidence"}
-    assert named <= own and bool(named) == model.personal
+    assert named <= own and bool(named) == model._personal
 
 
 def test_newcomers(model, split):
@@ -105,13 +105,13 @@ def test_newcomers(model, split):
     assert hits > 60 * 20 / len(model.repos_)
     rows = model.repos_.rows(model.recommend_for(languages=["Java"], n=3, why=True)["repo"])
     assert model.repo_languages_[rows][:, model.languages_.rows("Java")].sum() == 3
-    with pytest.warns(UserWarning, match="1 of 2 repositories are unknown"):
+    with pytest.warns(UserWarning, match="1 of 2 as unknown: .no.such"):
         model.recommend_for([model.repos_.names[0], "no/such"])
 
 
 def test_similar(model):
-    repo = model.repos_.names[model.popularity.argmax()]
-    if model.personal:
+    repo = model.repos_.names[model._popularity.argmax()]
+    if model._personal:
         found = model.similar(repo, 5)
         assert len(found) == 5 and repo not in set(found["repo"])
     else:
@@ -132,7 +132,7 @@ def test_mistakes_get_clear_errors(model, lists):
         type(model)().recommend("user1")
     with pytest.raises(DataError, match="from_frame"):
         type(model)().fit(pd.DataFrame())
-    if model.personal:
+    if model._personal:
         with pytest.raises(DataError, match="too small"):
             type(model)().fit(lists(u="ab"))
 
@@ -214,3 +214,9 @@ def test_a_truncated_file_is_a_clear_error(model, tmp_path):
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(DataError, match="cut short"):
         reprec.load(path)
+
+
+@each_model
+def test_data_with_nothing_left_to_recommend_is_refused(name, lists):
+    with pytest.raises(DataError, match="Every user has every repository"):
+        make(name).fit(lists(u="abc", v="abc", w="cab"))

@@ -67,10 +67,10 @@ class FactorModel(Recommender[E]):
     def _score_candidates(self, users: Rows, candidates: Rows) -> Scores:
         return _inner_products(self.user_vectors_[users], self.repo_vectors_, candidates)
 
-    def similarities(self, repo: int) -> Scores:
+    def _similarities(self, repo: int) -> Scores:
         """The cosine of the learned vectors. A repository nobody has is like no other."""
         cosine = self.repo_vectors_ @ self.repo_vectors_[repo] / (self._norms * self._norms[repo])
-        return np.where(self.popularity * self.popularity[repo] > 0, cosine, -np.inf)
+        return np.where(self._popularity * self._popularity[repo] > 0, cosine, -np.inf)
 
     @cached_property
     def _norms(self) -> Scores:

@@ -1,9 +1,9 @@
 """What every repository recommender does with its scores: lists, newcomers, reasons, neighbours."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import pairwise
 from typing import ClassVar, Self
 
 import numpy as np
@@ -12,26 +12,29 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec._core.ids import Ids, Vocabulary, as_ids, is_many
+from reprec._core.lists import TopLists, top_lists
+from reprec._core.lookup import Lookup
 from reprec._core.model import Model, S
-from reprec._core.ranking import blocks, score_table, top_frame, top_n
+from reprec._core.ranking import blocks, score_table
 from reprec.errors import ConfigError, DataError
+from reprec.lrpncf import newcomers
+from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.names import RepoLookup
+from reprec.lrpncf.reasons import Reason, relatedness, star_count, strongest_stars
 
-Rows = NDArray[np.integer]
-Scores = NDArray[np.floating]
-Reason = tuple[str, str]
-"""A sentence, and its kind: "model" for the model's own arithmetic, else "evidence"."""
-
-_PEERS = 30
+_FOR_NEWCOMERS = "For someone outside the data, give their stars to recommend_for or --like-file."
 
 
 class Recommender(Model[S]):
-    """A subclass supplies `_fit` and `_score_rows`; everything else has a working default.
+    """The base of every repository model.
 
-    The methods that take ids are for users. Those that take row numbers are for other models.
+    A subclass supplies `_fit` and `_score_rows`; every other hook has a working default. The public
+    methods take ids, in any letter case; a repository may also be a URL, or a bare name with one
+    clear owner. The hooks take row numbers.
     """
 
-    personal: ClassVar[bool] = True
+    _personal: ClassVar[bool] = True
     """Whether scores depend on the user."""
 
     users_: Vocabulary
@@ -41,14 +44,52 @@ class Recommender(Model[S]):
     repo_languages_: sparse.csr_array
 
     def fit(self, data: Interactions, validation: Interactions | None = None) -> Self:
-        """Learn from all of `data`. A model with epochs keeps the best one on `validation`."""
+        """Learn from all of `data`.
+
+        Parameters
+        ----------
+        data
+            Who starred what.
+        validation
+            Held-out pairs, on which a model that is trained in epochs keeps its best one.
+
+        Returns
+        -------
+        Recommender
+            This model.
+
+        Examples
+        --------
+        >>> from reprec.lrpncf import EASE, simulate
+        >>> EASE().fit(simulate(users=50, repos=80))
+        EASE()
+        """
         with self._fitting(data):
             self._fit(data)
         return self
 
     def score(self, users: Ids, repos: Ids) -> Scores:
-        """A users × repositories array; higher is better. Neural models give logits."""
-        rows, columns = self.users_.rows(users), self.repos_.rows(repos)
+        """The score of each repository for each user, whether they have it or not.
+
+        Parameters
+        ----------
+        users, repos
+            One id or many, all from the training data.
+
+        Returns
+        -------
+        numpy.ndarray
+            Users × repositories; higher is better. Neural models give logits.
+
+        Examples
+        --------
+        >>> from reprec.lrpncf import EASE, simulate
+        >>> model = EASE().fit(simulate(users=50, repos=80))
+        >>> model.score(["user0", "user1"], model.repos_.names[:3]).shape
+        (2, 3)
+        """
+        self._check_fitted()
+        rows, columns = self._members.rows(users), self._items.rows(repos)
         return score_table(self._score_rows, len(self.repos_), rows, columns)
 
     def recommend(
@@ -56,71 +97,147 @@ class Recommender(Model[S]):
         user: Ids,
         n: int = 10,
         *,
-        exclude: Ids = (),
+        exclude: Ids | pd.DataFrame = (),
         why: bool = False,
         language: Ids | None = None,
+        predict: str | None = None,
     ) -> pd.DataFrame:
-        """The `n` best repositories that `user` does not have: `rank`, `repo` and `score`.
+        """The best repositories that a user of the training data does not have.
 
-        A list of users adds a `user` column, and `why` adds `reason` and `reason_kind`.
+        Parameters
+        ----------
+        user
+            One user, or a list of them.
+        n
+            The length of each list.
+        exclude
+            Repositories to leave out, or an earlier table of results.
+        why
+            Whether to give a reason for each result.
+        language
+            Keep only repositories in one of these languages.
+        predict
+            For `RepoRanker`: "taste", "missing" or "next", for this query alone.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `rank`, `repo` and `score`. A list of users adds `user`, and `why` adds `reason` and
+            `reason_kind`.
+
+        Examples
+        --------
+        >>> from reprec.lrpncf import EASE, simulate
+        >>> model = EASE().fit(simulate(users=50, repos=80))
+        >>> model.recommend("user0", n=3, language="Python")["rank"].tolist()
+        [1, 2, 3]
         """
-        users, barred = self.users_.rows(user), self._barred(exclude, language)
-        frames = []
-        for block in list(blocks(len(users), len(self.repos_))) or [slice(0)]:
-            rows = users[block]
-            scores = self._score_rows(rows) if len(rows) else np.empty((0, len(self.repos_)))
-            owners, frame = self._lists(scores, self.seen_[rows], n, barred)
-            if why:
-                chosen, reasons = self.repos_.rows(frame["repo"]), []
-                for place in np.unique(owners):
-                    history = self.seen_[[rows[place]]].indices
-                    reasons += self.reasons_for(rows[place], history, chosen[owners == place])
-                frame = _with_reasons(frame, reasons)
-            frame.insert(0, "user", pd.array(self.users_.names[rows[owners]], dtype="str"))
-            frames.append(frame)
-        lists = pd.concat(frames, ignore_index=True)
-        return lists if is_many(user) else lists.drop(columns="user")
+        self._check_fitted()
+        users, allowed = self._members.rows(user), self._allowed(exclude, language)
+        model = self._predicting(predict)
+        lists = model._member_lists(users, allowed, n)
+        frame = lists.to_frame(self.repos_, "repo")
+        if why:
+            reasons = []
+            bounds = np.searchsorted(lists.query, np.arange(len(users) + 1))
+            for row, (start, end) in zip(users, pairwise(bounds), strict=True):
+                if end > start:
+                    history = self.seen_[[row]].indices
+                    reasons += model._reasons(row, history, lists.item[start:end])
+            frame = _with_reasons(frame, reasons)
+        if is_many(user):
+            frame.insert(0, "user", pd.array(self.users_.names[users[lists.query]], dtype="str"))
+        return frame
 
     def recommend_for(
         self,
-        repos: Ids = (),
+        repos: Ids | pd.DataFrame = (),
         languages: Ids = (),
         n: int = 10,
         *,
-        exclude: Ids = (),
+        exclude: Ids | pd.DataFrame = (),
         why: bool = False,
         language: Ids | None = None,
+        predict: str | None = None,
     ) -> pd.DataFrame:
-        """`recommend` for a newcomer who likes `repos` (newest first) or `languages`."""
-        names, liked = list(dict.fromkeys(as_ids(repos))), self.language_rows(languages)
-        found = self.repos_.find(names)
-        history = found[found >= 0]
-        if not len(history) and not len(liked):
-            self.repos_.rows(names)  # names the first unknown one, with its near matches
+        """The best repositories for a newcomer, with no refit.
+
+        Parameters
+        ----------
+        repos
+            What they like, newest first if the order is known. Unknown ones are left out, and
+            named in a warning.
+        languages
+            The languages they use.
+        n, exclude, why, language, predict
+            As in `recommend`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            As from `recommend` for one user.
+
+        Examples
+        --------
+        >>> from reprec.lrpncf import EASE, simulate
+        >>> model = EASE().fit(simulate(users=50, repos=80))
+        >>> len(model.recommend_for(repos=model.repos_.names[:2], languages="Python", n=3))
+        3
+        """
+        self._check_fitted()
+        stated = self._language_rows(languages)
+        history = self._items.liked(repos, needed=not len(stated))
+        if not len(history) and not len(stated):
             raise ConfigError("A newcomer needs at least one repository or language.")
-        if len(history) < len(names):
-            unknown = f"{len(names) - len(history)} of {len(names)} repositories are unknown"
-            warnings.warn(
-                f"{unknown} and ignored, such as {names[found.argmin()]!r}.", stacklevel=2
-            )
-        scores = self._score_newcomer(history, liked)[None]
-        frame = self._lists(scores, self.as_history(history), n, self._barred(exclude, language))[1]
-        if why:
-            chosen = self.repos_.rows(frame["repo"])
-            frame = _with_reasons(
-                frame, self.reasons_for(-1, history, chosen) if len(frame) else []
-            )
-        return frame
+        allowed, model = self._allowed(exclude, language), self._predicting(predict)
+        scores = model._score_newcomer(history, stated)
+        lists = top_lists(lambda _: scores[None], self._as_history(history), allowed, n)
+        frame = lists.to_frame(self.repos_, "repo")
+        if not why:
+            return frame
+        return _with_reasons(frame, model._reasons(-1, history, lists.item) if len(frame) else [])
 
     def similar(
-        self, repo: str, n: int = 10, *, exclude: Ids = (), language: Ids | None = None
+        self,
+        repo: str,
+        n: int = 10,
+        *,
+        exclude: Ids | pd.DataFrame = (),
+        language: Ids | None = None,
     ) -> pd.DataFrame:
-        """The `n` repositories most like `repo`: `rank`, `repo` and `score`."""
-        row = self.repos_.rows(repo)
+        """The repositories most like one of them.
+
+        Parameters
+        ----------
+        repo
+            A repository of the training data.
+        n, exclude, language
+            As in `recommend`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `rank`, `repo` and `score`.
+
+        Examples
+        --------
+        >>> from reprec.lrpncf import EASE, simulate
+        >>> model = EASE().fit(simulate(users=50, repos=80))
+        >>> list(model.similar(model.repos_.names[0], n=3))
+        ['rank', 'repo', 'score']
+        """
+        self._check_fitted()
+        row = self._items.rows(repo)
         if len(row) != 1:
             raise ConfigError("similar takes one repository. For several, use recommend_for.")
-        scores = self.similarities(int(row[0]))[None]
-        return self._lists(scores, self.as_history(row), n, self._barred(exclude, language))[1]
+        scores, allowed = self._similarities(int(row[0])), self._allowed(exclude, language)
+        lists = top_lists(lambda _: scores[None], self._as_history(row), allowed, n)
+        return lists.to_frame(self.repos_, "repo")
+
+    # The hooks that a model may replace.
+
+    def _fit(self, data: Interactions) -> None:
+        raise NotImplementedError
 
     def _score_rows(self, users: Rows) -> Scores:
         """A new array of these users' scores for every repository."""
@@ -130,120 +247,138 @@ class Recommender(Model[S]):
         """Each user's scores for their own row of `candidates`."""
         return pick_scores(self._score_rows, len(self.repos_), users, candidates)
 
-    def _score_histories(self, histories: sparse.csr_array) -> Scores:
-        """Scores for people outside the training data, from their rows of stars.
+    def _member_lists(self, users: Rows, allowed: NDArray[np.bool_], n: int) -> TopLists:
+        """The best `n` of `_score_rows` that are allowed and new to each user."""
+        known = self.seen_[users]
+        return top_lists(lambda batch: self._score_rows(users[batch]), known, allowed, n)
 
-        By default: the mean scores of the users whose stars are most like theirs.
-        """
-        activity = np.maximum(np.diff(self.seen_.indptr), 1)
-        rarity = sparse.diags_array(np.maximum(self.popularity, 1) ** -0.5)
-        scores = np.zeros(histories.shape, np.float32)
-        for row, history in enumerate(histories @ rarity):
-            likeness = self.seen_ @ history.toarray().ravel() / np.sqrt(activity) + 1e-9
-            peers = top_n(likeness[None], min(_PEERS, len(likeness)))[0]
-            scores[row] = likeness[peers] / likeness[peers].sum() @ self._score_rows(peers)
-        return scores
+    def _score_histories(self, histories: sparse.csr_array) -> Scores:
+        """Scores for people outside the training data, from their rows of stars."""
+        return newcomers.scores_of_peers(histories, self.seen_, self._popularity, self._score_rows)
 
     def _score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
         """One newcomer's scores. A stated language stands for its most starred repositories."""
-        written = self.repo_languages_[:, languages].T.toarray() * (self.popularity + 1)
+        written = self.repo_languages_[:, languages].T.toarray()
         if not len(repos):
-            return written.max(axis=0) + self.popularity / (self.popularity.max() + 1)
-        typical = top_n(np.where(written > 0, written, -np.inf), 3)
-        return self._score_histories(self.as_history(np.union1d(repos, typical[typical >= 0])))[0]
+            return newcomers.scores_of_languages(written, self._popularity)
+        history = np.union1d(repos, newcomers.typical_repos(written, self._popularity))
+        return self._score_histories(self._as_history(history))[0]
 
-    def similarities(self, repo: int) -> Scores:
+    def _similarities(self, repo: int) -> Scores:
         """How like `repo` each repository is. By default: the cosine of their stargazers."""
-        shared = self._stargazers[[repo]] @ self.seen_
-        cosine = shared.toarray()[0] / np.sqrt(self.popularity * self.popularity[repo]).clip(1)
+        shared = (self._stargazers[[repo]] @ self.seen_).toarray()[0]
+        cosine = shared / np.sqrt(self._popularity * self._popularity[repo]).clip(1)
         return np.where(cosine > 0, cosine, -np.inf)
 
-    def contributions(self, history: Rows, repos: Rows) -> Scores | None:
-        """What each starred repository adds to each score, where a score is such a sum."""
+    def _contributions(self, history: Rows, repos: Rows) -> Scores | None:
+        """`history` × `repos`: what each star adds to each score, where a score is such a sum."""
         return None
 
-    def reasons_for(self, user: int, history: Rows, repos: Rows) -> list[Reason]:
-        """`reasons`, for a model that needs the user: -1 is a newcomer, newest star first."""
-        return self.reasons(history, repos)
-
-    def reasons(self, history: Rows, repos: Rows) -> list[Reason]:
-        """Why each of `repos` suits someone who starred `history`."""
-        weights = self.contributions(history, repos) if len(history) else None
-        kind, lead = "model", "because you starred"
-        if weights is None:
-            kind, lead = "evidence", "often starred with"
-            shared = (self._stargazers[history] @ self._stargazers[repos].T).toarray()
-            weights = shared / np.sqrt(self.popularity[history].clip(1))[:, None]
-        strongest = top_n(np.where(weights > 0, weights, -np.inf).T, 3)
-        familiar = self.repo_languages_[history].sum(axis=0)
+    def _reasons(self, user: int, history: Rows, repos: Rows) -> list[Reason]:
+        """Why each of `repos` suits `user` (-1 for a newcomer), who starred `history`."""
+        related = relatedness(self._stargazers, self._activity, history, repos)
+        added = self._contributions(history, repos) if len(history) else None
+        if added is not None:  # a star that adds much may still have nothing to do with a result
+            related = np.where(related > 0, added.T, 0)
         reasons = []
-        for repo, best, written in zip(repos, strongest, self.repo_languages_[repos], strict=True):
-            names = ", ".join(self.repos_.names[history[best[best >= 0]]])
-            text = f"{lead} {names}" if names else f"{self.popularity[repo]:,.0f} users starred it"
-            if written.nnz and not (names and kind == "model"):
-                language = written.indices[familiar[written.indices].argmax()]
-                text += f"; in {self.languages_.names[language]}"
-                text += f", like {familiar[language]:.0f} of yours" if familiar[language] else ""
-            reasons.append((text, kind if names else "evidence"))
+        named = strongest_stars(related, history, self.repos_.names)
+        for repo, stars in zip(repos, named, strict=True):
+            names = ", ".join(self.repos_.names[stars])
+            if not names:
+                reasons.append(self._general_reason(history, repo))
+            elif added is None:
+                reasons.append(Reason(f"often starred with {names}", "evidence"))
+            else:
+                reasons.append(Reason(f"because you starred {names}", "model"))
         return reasons
 
-    def as_history(self, repos: Rows) -> sparse.csr_array:
+    def _predicting(self, predict: str | None) -> Self:
+        """The model that answers a query with this `predict`."""
+        if predict is not None:
+            raise ConfigError(
+                f"predict applies only to a RepoRanker, not to {type(self).__name__}."
+            )
+        return self
+
+    # What the hooks may use.
+
+    @cached_property
+    def _items(self) -> Lookup:
+        return RepoLookup(self.repos_, "repo", self._popularity)
+
+    @cached_property
+    def _members(self) -> Lookup:
+        return Lookup(self.users_, "user", self._activity, advice=_FOR_NEWCOMERS)
+
+    @cached_property
+    def _popularity(self) -> Scores:
+        """The number of training users of each repository."""
+        return np.bincount(self.seen_.indices, minlength=len(self.repos_)).astype(np.float32)
+
+    @cached_property
+    def _activity(self) -> Rows:
+        """The number of repositories of each training user."""
+        return np.diff(self.seen_.indptr)
+
+    @cached_property
+    def _stargazers(self) -> sparse.csr_array:
+        return self.seen_.T.tocsr()
+
+    def _as_history(self, repos: Rows) -> sparse.csr_array:
         """One row of stars."""
         parts = np.ones(len(repos), np.float32), np.sort(repos), [0, len(repos)]
         return sparse.csr_array(parts, shape=(1, len(self.repos_)))
 
-    def language_rows(self, languages: Ids) -> Rows:
+    def _language_rows(self, languages: Ids) -> Rows:
         """The row of each language, in whatever letter case it is written."""
         names = as_ids(languages)
         if names and not len(self.languages_):
             raise DataError("This model was fitted without languages, so it knows none.")
         return self.languages_.labels(names)
 
-    @cached_property
-    def popularity(self) -> Scores:
-        """The number of training users of each repository."""
-        return np.bincount(self.seen_.indices, minlength=len(self.repos_)).astype(np.float32)
+    def _allowed(self, exclude: Ids | pd.DataFrame, language: Ids | None) -> NDArray[np.bool_]:
+        allowed = self._items.allowed(exclude)
+        if language is not None:
+            allowed &= self.repo_languages_[:, self._language_rows(language)].sum(axis=1) > 0
+        return allowed
 
-    @cached_property
-    def _stargazers(self) -> sparse.csr_array:
-        return self.seen_.T.tocsr()
-
-    def _fit(self, data: Interactions) -> None:
-        raise NotImplementedError
+    def _general_reason(self, history: Rows, repo: int) -> Reason:
+        """What can be said of a result that no one star is related to."""
+        text, written = star_count(self._popularity[repo]), self.repo_languages_[[repo]].indices
+        if len(written):
+            familiar = self.repo_languages_[history][:, written].sum(axis=0)
+            text += f"; in {self.languages_.names[written[familiar.argmax()]]}"
+            if familiar.any():
+                text += f", like {familiar.max():,.0f} of yours"
+        return Reason(text, "evidence")
 
     @contextmanager
     def _fitting(self, data: Interactions) -> Iterator[None]:
         """Forget any earlier fit, and keep what every model needs of `data`."""
-        if not isinstance(data, Interactions):
-            raise DataError(
-                f"fit takes Interactions, not a {type(data).__name__}. "
-                "Use Interactions.read(path) or Interactions.from_frame(table)."
-            )
-        shared = len(data) > len(np.unique(data.matrix.indices))
-        if self.personal and not (shared and len(data.repos) > 1):
-            raise DataError(
-                f"{data!r} is too small to learn from: it takes at least two repositories, "
-                "and two users who have one in common."
-            )
+        _refuse_unlearnable(data, self._personal)
         with self._refitting():
             self.users_, self.repos_, self.languages_ = data.users, data.repos, data.languages
             self.seen_, self.repo_languages_ = data.matrix, data.repo_languages
             yield
 
-    def _barred(self, exclude: Ids, language: Ids | None) -> Rows:
-        excluded = self.repos_.find(exclude)  # an unknown one could not be recommended anyway
-        barred = np.zeros(len(self.repos_), bool)
-        if language is not None:
-            barred = self.repo_languages_[:, self.language_rows(language)].sum(axis=1) == 0
-        barred[excluded[excluded >= 0]] = True
-        return np.flatnonzero(barred)
 
-    def _lists(
-        self, scores: Scores, histories: sparse.csr_array, n: int, barred: Rows
-    ) -> tuple[Rows, pd.DataFrame]:
-        scores[histories.nonzero()] = -np.inf
-        scores[:, barred] = -np.inf
-        return top_frame(scores, n, self.repos_, "repo")
+def _refuse_unlearnable(data: Interactions, personal: bool) -> None:
+    if not isinstance(data, Interactions):
+        raise DataError(
+            f"fit takes Interactions, not a {type(data).__name__}. "
+            "Use Interactions.read(path) or Interactions.from_frame(table)."
+        )
+    starred = np.count_nonzero(np.bincount(data.matrix.indices))
+    if personal and (len(data) == starred or len(data.repos) < 2):
+        raise DataError(
+            f"{data!r} is too small to learn from: it takes at least two repositories, "
+            "and two users who have one in common."
+        )
+    if len(data) == len(data.users) * len(data.repos):
+        raise DataError(
+            f"Every user has every repository in {data!r}, so nothing is left to recommend. "
+            "If the file has a row for every pair, keep only the rows that are stars."
+        )
 
 
 def _with_reasons(frame: pd.DataFrame, reasons: list[Reason]) -> pd.DataFrame:

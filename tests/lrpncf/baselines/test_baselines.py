@@ -85,7 +85,7 @@ def test_ials_is_the_same_on_any_number_of_threads(stars, monkeypatch):
 @pytest.mark.parametrize("model", [ItemKNN(), EASE(), EASE(exact_limit=50), IALS(dim=8)], ids=repr)
 def test_reasons_of_the_model_add_up_to_its_scores(stars, model):
     history, repos = stars.matrix[[4]], np.arange(30)
-    parts = model.fit(stars).contributions(history.indices, repos)
+    parts = model.fit(stars)._contributions(history.indices, repos)
     assert parts.sum(axis=0) == pytest.approx(model._score_histories(history)[0, repos], abs=1e-5)
 
 

@@ -78,7 +78,7 @@ def test_lists_go_on_past_the_shortlist(model):
 
 
 def test_a_newcomers_order_matters_only_for_the_next_star(model, stars):
-    liked = model.repos_.names[np.argsort(-model.popularity)[:8]].tolist()
+    liked = model.repos_.names[np.argsort(-model._popularity)[:8]].tolist()
     missing = RepoRanker(**CHEAP).fit(stars.without_order())
     for fitted, same in (model, False), (missing, True):
         one, other = (fitted.recommend_for(order)["score"] for order in (liked, liked[::-1]))
@@ -119,7 +119,7 @@ def test_tied_stars_are_not_dated_by_their_names(lists):
 
 def test_a_reason_names_the_star_that_the_score_depends_on_most(stars):
     model = RepoRanker(rounds=1).fit(stars.without_order())
-    liked = model.repos_.names[np.argsort(-model.popularity)[10:15]].tolist()
+    liked = model.repos_.names[np.argsort(-model._popularity)[10:15]].tolist()
     best = model.recommend_for(liked, n=1, why=True).iloc[0]
     row, none = model.repos_.rows([best["repo"]]), np.array([], int)
     poll = model.signals_.poll(model.signals_.lists.newcomer(model.repos_.rows(liked)))
@@ -177,4 +177,4 @@ def test_the_catalogue_does_not_give_held_out_stars_away():
     train = data.leave_one_out().train
     model = RepoRanker(rounds=1).fit(train)
     rows = model.repos_.rows(model.recommend(train.users)["repo"])
-    assert (model.popularity == 0).sum() > 20 and model.popularity[rows].all()
+    assert (model._popularity == 0).sum() > 20 and model._popularity[rows].all()

@@ -30,7 +30,7 @@ class EASE(Recommender[EASESettings]):
         from scipy.linalg import lapack
 
         self.head_ = np.sort(
-            np.argsort(-self.popularity, kind="stable")[: self.settings.exact_limit]
+            np.argsort(-self._popularity, kind="stable")[: self.settings.exact_limit]
         )
         self.exact_ = len(self.head_) == len(self.repos_)
         size, stars = len(self.head_), self.seen_[:, self.head_]
@@ -65,17 +65,17 @@ class EASE(Recommender[EASESettings]):
         scores[:, self.head_] = own - solved / diagonal
         return scores
 
-    def contributions(self, history: Rows, repos: Rows) -> Scores:
+    def _contributions(self, history: Rows, repos: Rows) -> Scores:
         shape = len(history), len(self.repos_)
         singly = sparse.csr_array((np.ones(shape[0]), history, np.arange(shape[0] + 1)), shape)
         return np.vstack([self._score_histories(singly[part])[:, repos] for part in blocks(*shape)])
 
-    def similarities(self, repo: int) -> Scores:
-        weights = self._score_histories(self.as_history(np.array([repo])))[0]
+    def _similarities(self, repo: int) -> Scores:
+        weights = self._score_histories(self._as_history(np.array([repo])))[0]
         return np.where(weights > 0, weights, -np.inf)
 
     @cached_property
     def _parts(self) -> tuple[sparse.csr_array, sparse.csr_array]:
-        scale = 1 / (self.popularity + np.float32(self.settings.l2))
+        scale = 1 / (self._popularity + np.float32(self.settings.l2))
         scale[self.head_] = 0
         return self.seen_[:, self.head_], (sparse.diags_array(scale) @ self._stargazers).tocsr()

@@ -42,7 +42,7 @@ class IALS(FactorModel[IALSSettings]):
     def _score_histories(self, histories: sparse.csr_array) -> Scores:
         return self.fold_in(histories) @ self.repo_vectors_.T
 
-    def contributions(self, history: Rows, repos: Rows) -> Scores:
+    def _contributions(self, history: Rows, repos: Rows) -> Scores:
         system, pulls = self._equations(history, np.ones(len(history), np.float32))
         return pulls @ np.linalg.solve(system, self.repo_vectors_[repos].T)
 

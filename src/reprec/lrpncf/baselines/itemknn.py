@@ -22,7 +22,7 @@ class ItemKNN(Recommender[ItemKNNSettings]):
     neighbours_: sparse.csr_array
 
     def _fit(self, data: Interactions) -> None:
-        settings, stars = self.settings, self.popularity
+        settings, stars = self.settings, self._popularity
         own, other = stars**settings.asymmetry, stars ** (1 - settings.asymmetry)
         # Blocks of about equal work, since one repository may share users with most others.
         work = np.cumsum(self._stargazers @ np.diff(self.seen_.indptr).astype(np.float64))
@@ -42,13 +42,13 @@ class ItemKNN(Recommender[ItemKNNSettings]):
 
     def _score_histories(self, histories: sparse.csr_array) -> Scores:
         # Popularity orders the repositories that are nobody's neighbour.
-        return (histories @ self.neighbours_).toarray() + self.popularity * np.float32(1e-12)
+        return (histories @ self.neighbours_).toarray() + self._popularity * np.float32(1e-12)
 
-    def similarities(self, repo: int) -> Scores:
+    def _similarities(self, repo: int) -> Scores:
         row = self.neighbours_[[repo]].toarray()[0]
         return np.where(row > 0, row, -np.inf)
 
-    def contributions(self, history: Rows, repos: Rows) -> Scores:
+    def _contributions(self, history: Rows, repos: Rows) -> Scores:
         return self.neighbours_[history][:, repos].toarray()
 
 

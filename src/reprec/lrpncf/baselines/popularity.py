@@ -12,7 +12,7 @@ from reprec.lrpncf.settings import PopNSettings, TrendingSettings
 
 
 class _Counted(Recommender[S]):
-    personal = False
+    _personal = False
     _reason = "{:,.0f} users starred it"
     counts_: Scores
 
@@ -27,11 +27,11 @@ class _Counted(Recommender[S]):
         liked = self.repo_languages_[:, languages].sum(axis=1) > 0 if len(languages) else True
         return np.where(liked, self.counts_, -np.inf)
 
-    def similarities(self, repo: int) -> Scores:
+    def _similarities(self, repo: int) -> Scores:
         raise ReprecError(f"{type(self).__name__} only counts stars, so it knows no similar ones.")
 
-    def reasons(self, history: Rows, repos: Rows) -> list[Reason]:
-        return [(self._reason.format(count), "model") for count in self.counts_[repos]]
+    def _reasons(self, user: int, history: Rows, repos: Rows) -> list[Reason]:
+        return [Reason(self._reason.format(count), "model") for count in self.counts_[repos]]
 
 
 class PopN(_Counted[PopNSettings]):
@@ -40,7 +40,7 @@ class PopN(_Counted[PopNSettings]):
     settings_type = PopNSettings
 
     def _fit(self, data: Interactions) -> None:
-        self.counts_ = self.popularity
+        self.counts_ = self._popularity
 
 
 class Trending(_Counted[TrendingSettings]):

@@ -81,17 +81,17 @@ class RepoRanker(Recommender[RepoRankerSettings]):
         lifts += 0 if len(person.repos) else np.ptp(scores) + 1  # nothing else is known of them
         return scores + (written * lifts[:, None]).max(axis=0, initial=0)
 
-    def similarities(self, repo: int) -> Scores:
+    def _similarities(self, repo: int) -> Scores:
         """The cosine of the IALS vectors, discounted for repositories with few stars."""
         factors = self.signals_.fitted.get("ials")
         if not isinstance(factors, IALSSignal):
-            return super().similarities(repo)
-        scores = factors.cosines(repo) * np.sqrt(self.popularity / (self.popularity + 5))
-        return np.where(scores * self.popularity[repo] > 0, scores, -np.inf)
+            return super()._similarities(repo)
+        scores = factors.cosines(repo) * np.sqrt(self._popularity / (self._popularity + 5))
+        return np.where(scores * self._popularity[repo] > 0, scores, -np.inf)
 
-    def reasons_for(self, user: int, history: Rows, repos: Rows) -> list[Reason]:
+    def _reasons(self, user: int, history: Rows, repos: Rows) -> list[Reason]:
         """The stars and signals without which each score falls most; else supporting evidence."""
-        reasons, lists = self.reasons(history, repos), self.signals_.lists
+        reasons, lists = super()._reasons(user, history, repos), self.signals_.lists
         person = lists.member(user) if user >= 0 else self._newcomer(history)
         if self.network_ is None or not len(person.repos):
             return reasons
@@ -110,7 +110,7 @@ class RepoRanker(Recommender[RepoRankerSettings]):
             best = sorted(effects, key=lambda name: -effects[name])[:2]
             clauses += [phrases[name] for name in best if effects[name] > _NOTABLE_SIGNAL]
             if clauses:
-                reasons[place] = "; ".join(clauses), "model"
+                reasons[place] = Reason("; ".join(clauses), "model")
         return reasons
 
     def _phrases(self, person: Person, repo: int) -> dict[str, str]:
@@ -130,7 +130,7 @@ class RepoRanker(Recommender[RepoRankerSettings]):
 
     def _newcomer(self, repos: Rows) -> Person:
         """A repository that nobody in the training data has says nothing of them."""
-        return self.signals_.lists.newcomer(repos[self.popularity[repos] > 0])
+        return self.signals_.lists.newcomer(repos[self._popularity[repos] > 0])
 
     def _score_people(self, people: list[Person]) -> Scores:
         scores = np.empty((len(people), len(self.repos_)), np.float32)
