@@ -2,6 +2,7 @@
 
 import random
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -89,7 +90,7 @@ def test_mistakes_get_clear_errors(make, model, people, as_corpus):
     with pytest.raises(NotFittedError, match="fit first"):
         make().recommend("a")
     with pytest.raises(UnknownIdError, match=f"Did you mean '{people[0]}'"):
-        model.recommend(people[0].upper())
+        model.recommend(people[0] + "x")
     with pytest.raises(ConfigError, match="n must be"):
         model.recommend(people[0], 0)
     with pytest.raises(ConfigError, match="sead: unknown setting"):
@@ -131,3 +132,34 @@ def test_graph_models_stay_in_a_component_and_never_pad(make, as_corpus):
     assert model.recommend("a", 10)["author"].tolist() == ["d"]
     assert model.recommend(["x", "loner"], 10).empty
     assert model.recommend("loner", include_known=True).empty
+
+
+def test_an_earlier_result_can_be_excluded(model, people):
+    first = model.recommend(people[0], 3)
+    assert not set(model.recommend(people[0], 3, exclude=first)["author"]) & set(first["author"])
+
+
+def test_team_mates_are_known_though_their_paper_adds_no_ties(make, as_corpus):
+    model = make(max_authors=3).fit(as_corpus(["a|b", "b|c", "b|d", "a|c|x|y"]))
+    assert model.recommend("a")["author"].tolist() == ["d"]
+    assert "c" in set(model.recommend("a", include_known=True)["author"])
+
+
+def test_filters_hold_of_everyone_listed(model, people):
+    filters = {"active_since": 2012, "min_papers": 2, "max_papers": 9, "facts": True}
+    own = model.facts_.table(model.authors_.rows(people[0]))["institution"][0]
+    for listed in (
+        model.recommend(people[0], 30, other_institution=True, **filters),
+        model.similar(people[0], 30, other_institution=True, **filters),
+        model.recommend_for(coauthors=people[0], n=30, other_institution=own.lower(), **filters),
+    ):
+        assert len(listed) and listed["papers"].between(2, 9).all()
+        assert (listed["last_year"] == 2012).all()
+        assert not listed["institution"].isin([own, ""]).any()
+
+
+def test_the_graph_survives_gexf(model, people, tmp_path):
+    nx.write_gexf(model.to_networkx(), tmp_path / "graph.gexf")
+    graph = nx.read_gexf(tmp_path / "graph.gexf")
+    assert set(graph[people[0]]) == coauthors(model, people[0])
+    assert graph.nodes[people[0]]["papers"] > 0 and graph.nodes[people[0]]["areas"]

@@ -7,30 +7,20 @@ from numpy.typing import NDArray
 
 from reprec._core.ids import Vocabulary
 from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.network import chains
 from reprec.seren2vec.serendipity.areas import Areas
+
+_SHARED_TOPIC = 0.2
+"""The least share of both authors' words that makes a topic worth naming."""
+_WORDS_SHOWN = 4
 
 
 def path_reasons(
     graph: Graph, authors: Vocabulary, starts: Sequence[int], chosen: NDArray[np.integer]
 ) -> list[str]:
     """A shortest chain of co-authors from any of `starts` to each chosen author."""
-    previous = np.full(len(graph), -1)
-    previous[list(starts)] = frontier = np.array(starts, dtype=np.int64)
-    while len(frontier) and (previous[chosen] < 0).any():
-        ties = graph.ties[frontier].tocoo()
-        new = np.flatnonzero(previous[ties.col] < 0)
-        new = new[np.argsort(-ties.data[new], kind="stable")]  # the strongest tie leads there
-        reached, first = np.unique(ties.col[new], return_index=True)
-        previous[reached] = frontier[ties.row[new[first]]]
-        frontier = reached
-    reasons = []
-    for author in chosen:
-        chain = [author]
-        while previous[chain[-1]] not in (-1, chain[-1]):
-            chain.append(previous[chain[-1]])
-        linked = previous[author] >= 0
-        reasons.append(f"path: {' → '.join(authors.names[chain[::-1]])}" if linked else "")
-    return reasons
+    found = chains(graph, starts, chosen)
+    return [f"path: {' → '.join(authors.names[chain])}" if chain else "" for chain in found]
 
 
 def area_reasons(areas: Areas, starts: Sequence[int], chosen: NDArray[np.integer]) -> list[str]:
@@ -52,9 +42,10 @@ def topic_reasons(
     starts: Sequence[int],
     chosen: NDArray[np.integer],
 ) -> list[str]:
-    """The topic that each chosen author shares most with `starts`, if it is a fifth of both."""
+    """The topic that each chosen author shares most with `starts`, if it is a fair part of both."""
     overlap = np.minimum(mix[list(starts)].mean(axis=0), mix[chosen])
-    return [
-        f"shared topic: {', '.join(words[row.argmax()][:4])}" if row.max() >= 0.2 else ""
-        for row in overlap
-    ]
+    reasons = []
+    for shares in overlap:
+        shown = ", ".join(words[shares.argmax()][:_WORDS_SHOWN])
+        reasons.append(f"shared topic: {shown}" if shares.max() >= _SHARED_TOPIC else "")
+    return reasons

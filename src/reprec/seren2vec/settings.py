@@ -4,19 +4,12 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from reprec._core.settings import Seeded, Settings
+from reprec._core.settings import Settings
+from reprec.seren2vec.data.settings import MAX_AUTHORS as MAX_AUTHORS
+from reprec.seren2vec.data.settings import GraphSettings as GraphSettings
+from reprec.seren2vec.ranker.settings import RankerSettings
 
 EVALUATOR_SEED = 1000
-MAX_AUTHORS = 100
-
-
-class GraphSettings(Seeded):
-    """What every model has."""
-
-    max_authors: int = Field(MAX_AUTHORS, ge=2)
-    """A paper with more authors adds no ties."""
-    threads: int | None = Field(None, ge=1, le=256)
-    """Threads for one fit. The default is the machine's cores, up to 8."""
 
 
 class RWRSettings(GraphSettings):
@@ -134,24 +127,6 @@ class ExpectedSettings(MeasureSettings):
 
     seed: int = Field(EVALUATOR_SEED, ge=0, lt=2**31)
     """Not the models' default, so that no model shares the evaluator's topics by accident."""
-
-
-Signal = Literal["walks", "shared co-authors", "topics", "venues", "activity", "tie"]
-
-
-class RankerSettings(GraphSettings):
-    """A shortlist from the graph and from topics, ranked by weights learned on earlier years."""
-
-    serendipity: float = Field(0, ge=0, le=1)
-    """0 ranks by the chance of working together; more gives up chance for distance."""
-    candidates: int = Field(150, ge=1, le=10_000)
-    """New people on each shortlist, and so the longest list."""
-    half_life: float = Field(2, ge=0.25)
-    """The years after which a paper counts half."""
-    examples: int = Field(6000, ge=1, le=100_000)
-    """The most authors to learn from at each cut."""
-    without: list[Signal] = Field([])
-    """Signals to leave out of the ranking, for an ablation."""
 
 
 MODELS: dict[str, type[Settings]] = {

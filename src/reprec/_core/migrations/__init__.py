@@ -6,9 +6,12 @@ it keeps working however the code is renamed.
 
 from collections.abc import Callable
 
+from reprec._core.migrations import collaborator_ranker
 from reprec._core.migrations.saved import SavedModel
 
-_FROM_FORMAT_1: dict[str, Callable[[SavedModel], None]] = {}
+_FROM_FORMAT_1: dict[str, Callable[[SavedModel], None]] = {
+    "Recommender": collaborator_ranker.add_unknown_facts,
+}
 """By the model's name. The others store in format 2 what they stored in format 1."""
 
 

@@ -12,9 +12,9 @@ from reprec.seren2vec.data.corpus import Corpus, Split
 from reprec.seren2vec.evaluation.metrics import later_papers
 from reprec.seren2vec.ranker.pairs import compact, entries
 from reprec.seren2vec.ranker.profiles import Profiles, Seekers
+from reprec.seren2vec.ranker.settings import RankerSettings
 from reprec.seren2vec.ranker.signals import Shortlist, shortlist
 from reprec.seren2vec.ranker.weights import Examples, Weights, fit_weights
-from reprec.seren2vec.settings import RankerSettings
 
 SITUATIONS = ("member", "coauthors", "titles", "coauthors and titles")
 _LATER_SHARES = (1 / 3, 2 / 3)

@@ -3,14 +3,14 @@
 import copy
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec._core.ids import Ids, as_ids
+from reprec._core.lists import TopLists
 from reprec.errors import DataError
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.ranker.lessons import learn
@@ -18,10 +18,11 @@ from reprec.seren2vec.ranker.likeness import Likeness
 from reprec.seren2vec.ranker.pairs import compact
 from reprec.seren2vec.ranker.profiles import Profiles, Seekers
 from reprec.seren2vec.ranker.reasons import factor_reasons, word_reasons
+from reprec.seren2vec.ranker.settings import RankerSettings
 from reprec.seren2vec.ranker.signals import MEASURES, Shortlist, measured, shortlist
 from reprec.seren2vec.ranker.weights import Weights
 from reprec.seren2vec.recommender import Recommender, Scores
-from reprec.seren2vec.settings import RankerSettings
+from reprec.seren2vec.wanted import Wanted
 
 FULL_DIAL = 6
 """What a distance of 1 adds to the log score when `serendipity` is 1."""
@@ -41,6 +42,7 @@ class CollaboratorRanker(Recommender[RankerSettings]):
     """
 
     settings_type = RankerSettings
+    _query_settings = ("serendipity", "candidates")
 
     profiles_: Profiles
     weights_: dict[str, Weights]
@@ -56,48 +58,23 @@ class CollaboratorRanker(Recommender[RankerSettings]):
         turned.settings = RankerSettings.parse(dict(self.settings) | {"serendipity": serendipity})
         return turned
 
-    def recommend_for(
-        self,
-        *,
-        coauthors: Ids = (),
-        titles: Ids = (),
-        n: int = 10,
-        exclude: Ids = (),
-        area: Ids | None = None,
-        why: bool = False,
-    ) -> pd.DataFrame:
-        coauthors, titles = as_ids(coauthors), as_ids(titles)
-        frame = super().recommend_for(
-            coauthors=coauthors, titles=titles, n=n, exclude=exclude, area=area
-        )
-        if not why:
-            return frame
-        known, lines = np.unique(self.authors_.rows(coauthors)), np.zeros(len(frame), np.int64)
-        evidence = super()._explained(frame, lines, [known.tolist()])
-        if not len(known):  # nothing is known of the newcomer's own areas, so none is "new"
-            evidence["reason"] = evidence["reason"].str.removeprefix("new ")
-        return self._with_factors(evidence, lines, *self._newcomer(known, titles))
-
-    def similar(
-        self, author: Ids, n: int = 10, *, exclude: Ids = (), area: Ids | None = None
-    ) -> pd.DataFrame:
-        """The authors most like `author` in words, venues and company, on a scale from 0 to 1."""
-        return self._likeness.similar(author, n, exclude=exclude, area=area)
+    def _similarity(self, rows: NDArray[np.int64]) -> Scores:
+        return self._likeness._score_rows(rows)
 
     @cached_property
     def _likeness(self) -> Likeness:
         return Likeness._from_state({"settings": {}, "learned": self._learned()})
 
     def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
-        return self._score_members(rows, np.zeros(0, np.int64))
+        return self._scores(self.profiles_.members(rows), "member", None)
 
-    def _score_members(self, rows: NDArray[np.int64], barred: NDArray[np.int64]) -> Scores:
-        return self._scores(self.profiles_.members(rows), "member", barred)
+    def _score_members(self, rows: NDArray[np.int64], wanted: Wanted) -> Scores:
+        return self._scores(self.profiles_.members(rows), "member", wanted.allowed)
 
     def _score_newcomer(
-        self, coauthors: NDArray[np.int64], titles: list[str], barred: NDArray[np.int64]
+        self, coauthors: NDArray[np.int64], titles: list[str], wanted: Wanted
     ) -> Scores:
-        return self._scores(*self._newcomer(coauthors, titles), barred)[0]
+        return self._scores(*self._newcomer(coauthors, titles), wanted.allowed)
 
     def _newcomer(self, coauthors: NDArray[np.int64], titles: Sequence[str]) -> tuple[Seekers, str]:
         words, known = self.profiles_.read(titles), np.zeros((1, len(self.authors_)))
@@ -110,9 +87,9 @@ class CollaboratorRanker(Recommender[RankerSettings]):
             )
         return self.profiles_.newcomers(compact(known), words), " and ".join(given)
 
-    def _scores(self, seekers: Seekers, situation: str, barred: NDArray[np.int64]) -> Scores:
-        allowed = np.ones(len(self.authors_), bool)
-        allowed[barred] = False
+    def _scores(
+        self, seekers: Seekers, situation: str, allowed: NDArray[np.bool_] | None
+    ) -> Scores:
         found = shortlist(self.profiles_, seekers, self.settings.candidates, allowed)
         scores = np.full(found.pairs.shape, -np.inf, np.float32)
         scores[found.seeker, found.pairs.indices] = np.exp(
@@ -125,25 +102,23 @@ class CollaboratorRanker(Recommender[RankerSettings]):
         terms = self.weights_[situation].terms(found.features(), found["known"] > 0)
         return np.column_stack([terms, FULL_DIAL * self.settings.serendipity * found.distance()])
 
-    def _explained(
-        self,
-        frame: pd.DataFrame,
-        lines: NDArray[np.int64],
-        starts: Sequence[Sequence[int]],
-        titles: Sequence[str] = (),
-    ) -> pd.DataFrame:
-        seekers = self.profiles_.members(np.array(starts, np.int64).ravel())
-        return self._with_factors(
-            super()._explained(frame, lines, starts), lines, seekers, "member"
-        )
+    def _explain_members(self, rows: NDArray[np.int64], lists: TopLists) -> dict[str, Any]:
+        evidence = super()._explain_members(rows, lists)
+        return self._with_factors(evidence, lists, self.profiles_.members(rows), "member")
+
+    def _explain_newcomer(
+        self, coauthors: NDArray[np.int64], titles: list[str], lists: TopLists
+    ) -> dict[str, Any]:
+        evidence = super()._explain_newcomer(coauthors, titles, lists)
+        return self._with_factors(evidence, lists, *self._newcomer(coauthors, titles))
 
     def _with_factors(
-        self, frame: pd.DataFrame, lines: NDArray[np.int64], seekers: Seekers, situation: str
-    ) -> pd.DataFrame:
-        """`frame` has evidence for the seeker of each of its `lines`; put the arithmetic first."""
-        chosen = self.authors_.rows(frame["author"])
-        pairs = sparse.csr_array((np.ones(len(frame)), (lines, chosen)), seekers.papers.shape)
-        terms = np.empty((len(frame), len(MEASURES) + 1))
+        self, frame: dict[str, Any], lists: TopLists, seekers: Seekers, situation: str
+    ) -> dict[str, Any]:
+        """Put the arithmetic before the evidence."""
+        lines, chosen = lists.query, lists.item
+        pairs = sparse.csr_array((np.ones(len(chosen)), (lines, chosen)), seekers.papers.shape)
+        terms = np.empty((len(chosen), len(MEASURES) + 1))
         terms[np.lexsort((chosen, lines))] = self._terms(
             measured(self.profiles_, seekers, pairs), situation
         )
@@ -155,4 +130,4 @@ class CollaboratorRanker(Recommender[RankerSettings]):
             f"{factors}. Evidence: {found}" if found else factors
             for factors, found in zip(factor_reasons(terms), evidence, strict=True)
         ]
-        return frame.assign(reason=pd.array(reasons, dtype="str"), reason_kind="model")
+        return {"reason": pd.array(reasons, dtype="str"), "reason_kind": "model"}

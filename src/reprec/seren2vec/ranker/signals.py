@@ -8,7 +8,7 @@ from scipy import sparse
 
 from reprec.seren2vec.ranker.pairs import compact, entries, largest, products, scaled
 from reprec.seren2vec.ranker.profiles import Profiles, Seekers
-from reprec.seren2vec.settings import Signal
+from reprec.seren2vec.ranker.settings import Signal
 
 _FRONTIER = 200
 _FROM_WALKS = 2 / 3
