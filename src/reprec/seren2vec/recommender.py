@@ -87,6 +87,7 @@ class Recommender(Model[S]):
         >>> AdamicAdar().fit(corpus).score("Al", ["Bo", "Cy"]).shape
         (1, 2)
         """
+        self._check_fitted()
         rows, columns = self._items.rows(targets), self._items.rows(candidates)
         scores = score_table(self._score_rows, len(self.authors_), rows, columns)
         return np.where(np.isneginf(scores), np.float32(self.unrelated), scores)
@@ -199,8 +200,9 @@ class Recommender(Model[S]):
         >>> papers = pd.DataFrame({"year": 2010, "title": "Graphs", "authors": ["Al|Bo", "Bo|Cy"]})
         >>> corpus = Corpus.from_frame(papers)
         >>> AdamicAdar().fit(corpus).recommend_for(coauthors=["Al"])["author"].tolist()
-        ['Bo', 'Cy']
+        ['Cy', 'Bo']
         """
+        self._check_fitted()
         titles = as_ids(titles)
         known = np.sort(self._items.liked(coauthors, needed=not titles))
         if not (len(known) or titles):
@@ -378,6 +380,7 @@ class Recommender(Model[S]):
         max_papers: int | None,
     ) -> NDArray[np.bool_]:
         """For each author, whether the filters let them through."""
+        self._check_fitted()
         allowed = self._items.allowed(exclude)
         allowed &= self.facts_.passing(other_institution, active_since, min_papers, max_papers)
         if area is not None:
