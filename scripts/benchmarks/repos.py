@@ -25,7 +25,7 @@ def our_neural(name: str, work: str, options: Options, threads: int) -> Timing:
     model = cls(**SHAPE, l2=L2, layer_l2=L2, epochs=EPOCHS, min_steps=1, max_steps=1_000_000)
     model.fit(split.train, split.validation)
     if work == "epoch":
-        seconds, _ = timed(partial(model.trainer(split.train).epoch, 1), EPOCHS)
+        seconds, _ = timed(partial(model._trainer(split.train).epoch, 1), EPOCHS)
     else:
         seconds, _ = timed(lambda: model.recommend(model.users_, n=10), 2)
     task = Task.of(split)

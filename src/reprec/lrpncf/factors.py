@@ -31,7 +31,7 @@ class Trainer(Protocol):
 
 
 class FactorModel(Recommender[E]):
-    """A subclass supplies `trainer`. A score is the inner product of two vectors (eq. 10)."""
+    """A subclass supplies `_trainer`. A score is the inner product of two vectors (eq. 10)."""
 
     user_vectors_: NDArray[np.float32]
     repo_vectors_: NDArray[np.float32]
@@ -40,26 +40,43 @@ class FactorModel(Recommender[E]):
     history_: pd.DataFrame
     """`epoch`, `loss` and `validation` (sampled NDCG@10, or NaN)."""
 
-    def trainer(self, data: Interactions) -> Trainer:
-        """A new fit on `data`, before its first epoch."""
-        raise NotImplementedError
-
     def fit(
         self,
         data: Interactions,
         validation: Interactions | None = None,
         *,
         after_epoch: Callable[[Self], object] | None = None,
-        **inputs: Any,
     ) -> Self:
-        """Learn from all of `data`, and keep the epoch that is best on `validation`, or the last.
+        """Learn from all of `data`.
 
-        `after_epoch` is called with the model as it stands after each epoch.
+        Parameters
+        ----------
+        data
+            The stars to learn from.
+        validation
+            Held-out stars. The epoch that ranks them best is kept; without them, the last.
+        after_epoch
+            Called with the model as it stands after each epoch.
+
+        Returns
+        -------
+        FactorModel
+            This model.
+
+        Examples
+        --------
+        >>> from reprec.lrpncf import BPRMF, simulate
+        >>> split = simulate(users=50, repos=80).leave_one_out()
+        >>> len(BPRMF(epochs=5).fit(split.train, split.validation).history_)
+        5
         """
         with self._fitting(data):
-            task = None if validation is None else Task(data, validation, seed=self.settings.seed)
-            self._train(self.trainer(data, **inputs), task, after_epoch)
+            self._train(data, validation, after_epoch)
         return self
+
+    def _trainer(self, data: Interactions) -> Trainer:
+        """A new fit on `data`, before its first epoch."""
+        raise NotImplementedError
 
     def _score_rows(self, users: Rows) -> Scores:
         return self.user_vectors_[users] @ self.repo_vectors_.T
@@ -76,21 +93,29 @@ class FactorModel(Recommender[E]):
     def _norms(self) -> Scores:
         return np.linalg.norm(self.repo_vectors_, axis=1).clip(1e-15)
 
-    def _train(self, trainer: Trainer, task: Task | None, after_epoch: Callable | None) -> None:
-        best, kept, history = -math.inf, {}, []
-        for epoch in progress(type(self).__name__, range(1, self.settings.epochs + 1)):
-            loss, merit = trainer.epoch(epoch), math.nan
+    def _train(
+        self,
+        data: Interactions,
+        validation: Interactions | None,
+        after_epoch: Callable[[Self], object] | None,
+    ) -> None:
+        task = None if validation is None else Task(data, validation, seed=self.settings.seed)
+        trainer, epochs = self._trainer(data), self.settings.epochs
+        best_ndcg, kept, history = -math.inf, {}, []
+        for epoch in progress(type(self).__name__, range(1, epochs + 1)):
+            loss, ndcg = trainer.epoch(epoch), math.nan
             if not math.isfinite(loss):
                 raise DivergedError(
                     f"{self!r} diverged: the loss is {loss} in epoch {epoch}. Lower learning_rate."
                 )
-            if task or after_epoch or epoch == self.settings.epochs:
+            if task or after_epoch or epoch == epochs:  # otherwise nobody looks at this epoch
                 learned = {**trainer.learned(), "epoch_": epoch}
                 self._adopt(learned)
-                merit = task.mean(task.sampled(self)) if task else merit
-                if not task or merit > best:
-                    best, kept = merit, learned
-            history.append((epoch, loss, merit))
+                if task:
+                    ndcg = task.mean(task.sampled(self))
+                if not task or ndcg > best_ndcg:
+                    best_ndcg, kept = ndcg, learned
+            history.append((epoch, loss, ndcg))
             if after_epoch:
                 after_epoch(self)
         self._adopt(kept)

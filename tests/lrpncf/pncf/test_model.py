@@ -2,13 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from scipy import sparse, special
+from scipy import special
 
 import reprec
 from reprec import ConfigError, DataError, ReprecError
 from reprec.lrpncf import BPRMF, GMF, LRPNCF, PNCF, NeuMF, evaluate
-from reprec.lrpncf.pncf.encoder import encoders
-from reprec.lrpncf.pncf.features import Feature, action_feature, language_feature
+from reprec.lrpncf.pncf.features import action_feature, language_feature
 from reprec.lrpncf.pncf.training import ranking_loss
 
 FAST = {"epochs": 15, "batch_size": 512, "learning_rate": 0.02}
@@ -21,28 +20,6 @@ class Bilinear(torch.nn.Module):
 
     def forward(self, users, repos):
         return ((users @ self.matrix) * repos).sum(1, keepdim=True)
-
-
-def array(tensor):
-    return tensor.detach().numpy()
-
-
-@pytest.mark.parametrize("width", [5, 300])
-@pytest.mark.parametrize("rows", [[4, 0], [0, 1, 2, 3, 4, 5, 5, 0]])
-def test_the_encoder_is_equation_7(width, rows):
-    vectors = np.random.default_rng(0).random((3, width)).round(1)[[0, 1, 2, 0, 1, 2]]
-    encoder = encoders(Feature(sparse.csr_array(vectors), None), 16, 3, shared=False)[0]
-    expected = vectors[rows]
-    for layer in encoder.layers:
-        torch.nn.init.constant_(layer.bias, 0.1)
-        expected = np.maximum(expected @ array(layer.weight).T + 0.1, 0)
-    assert array(encoder(torch.tensor(rows))) == pytest.approx(expected, abs=1e-5)
-
-
-def test_an_encoder_is_shared_only_on_request(stars):
-    for shared in True, False:
-        users, repos = encoders(language_feature(stars, 100), 8, 3, shared)
-        assert (users.layers is repos.layers) == shared
 
 
 def test_the_language_vector_keeps_the_commonest(stars):

@@ -22,7 +22,7 @@ class BPRMF(FactorModel[BPRMFSettings]):
 
     settings_type = BPRMFSettings
 
-    def trainer(self, data: Interactions) -> "_Descent":
+    def _trainer(self, data: Interactions) -> "_Descent":
         return _Descent(data, self.settings)
 
 
@@ -34,7 +34,7 @@ class LRMF(FactorModel[LRMFSettings]):
 
     settings_type = LRMFSettings
 
-    def trainer(self, data: Interactions) -> "_RegularisedDescent":
+    def _trainer(self, data: Interactions) -> "_RegularisedDescent":
         return _RegularisedDescent(data, self.settings)
 
 

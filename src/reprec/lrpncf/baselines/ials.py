@@ -27,7 +27,7 @@ class IALS(FactorModel[IALSSettings]):
     gram_: NDArray[np.float32]
     """VᵀV + λI, for the repositories' vectors V."""
 
-    def trainer(self, data: Interactions) -> "_Alternation":
+    def _trainer(self, data: Interactions) -> "_Alternation":
         return _Alternation(data.matrix, self.settings)
 
     def fold_in(self, histories: sparse.csr_array) -> Scores:

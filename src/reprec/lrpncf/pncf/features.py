@@ -2,13 +2,15 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from reprec._core.ids import Vocabulary, as_ids
+from reprec._core.storage import storable
 from reprec.errors import ConfigError, DataError
 from reprec.lrpncf.data.interactions import ACTIONS, Interactions
 from reprec.lrpncf.settings import PNCFSettings
@@ -17,9 +19,12 @@ Tables = Mapping[str, Any]
 """By feature name: a table of id, value and optionally a weight; or a matrix with a row an id."""
 
 
-class Feature(NamedTuple):
+@storable("lrpncf.Feature")
+@dataclass(frozen=True, eq=False)
+class Feature:
     """One feature's vectors, a row for each id. A side that lacks the feature has None."""
 
+    name: str
     users: sparse.csr_array | None
     repos: sparse.csr_array | None
 
@@ -34,13 +39,7 @@ def gather_features(
     if "actions" in settings.features:
         features.append(action_feature(data))
     for name in sorted({*user_tables, *repo_tables}):
-        sides = (user_tables.get(name), data.users), (repo_tables.get(name), data.repos)
-        tables = [table for table, _ in sides if isinstance(table, pd.DataFrame)]
-        if any(table.shape[1] not in (2, 3) for table in tables):
-            raise DataError(f"The feature {name!r} needs the columns id, value and maybe weight.")
-        values = {value for table in tables for value in as_ids(table.iloc[:, 1].dropna())}
-        columns = Vocabulary(sorted(values), "value")  # the same on both sides
-        features.append(Feature(*(_vectors(name, table, ids, columns) for table, ids in sides)))
+        features.append(_own_feature(name, data, user_tables.get(name), repo_tables.get(name)))
     return features
 
 
@@ -52,7 +51,7 @@ def language_feature(data: Interactions, most: int) -> Feature:
             "Give a table of repo and language, or choose a model such as GMF or IALS."
         )
     common = np.sort(np.argsort(-data.repo_languages.sum(axis=0), kind="stable")[:most])
-    return Feature(data.user_languages[:, common], data.repo_languages[:, common])
+    return Feature("languages", data.user_languages[:, common], data.repo_languages[:, common])
 
 
 def action_feature(data: Interactions) -> Feature:
@@ -60,8 +59,23 @@ def action_feature(data: Interactions) -> Feature:
     if ACTIONS[0] not in data.pairs:
         raise ConfigError('The feature "actions" needs data with an `action` column.')
     done = [data.weighted(data.pairs[action]) for action in ACTIONS]
-    counts = [np.column_stack([matrix.sum(axis=axis) for matrix in done]) for axis in (1, 0)]
-    return Feature(*(sparse.csr_array(c / c.sum(axis=1, keepdims=True).clip(1)) for c in counts))
+    by_user = np.column_stack([matrix.sum(axis=1) for matrix in done])
+    by_repo = np.column_stack([matrix.sum(axis=0) for matrix in done])
+    return Feature("actions", _shares(by_user), _shares(by_repo))
+
+
+def _shares(counts: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array(counts / counts.sum(axis=1, keepdims=True).clip(1))
+
+
+def _own_feature(name: str, data: Interactions, of_users: Any, of_repos: Any) -> Feature:
+    tables = [table for table in (of_users, of_repos) if isinstance(table, pd.DataFrame)]
+    if any(table.shape[1] not in (2, 3) for table in tables):
+        raise DataError(f"The feature {name!r} needs the columns id, value and maybe weight.")
+    values = {value for table in tables for value in as_ids(table.iloc[:, 1].dropna())}
+    columns = Vocabulary(sorted(values), "value")  # the same on both sides
+    users = _vectors(name, of_users, data.users, columns)
+    return Feature(name, users, _vectors(name, of_repos, data.repos, columns))
 
 
 def _vectors(name: str, table: Any, ids: Vocabulary, values: Vocabulary) -> sparse.csr_array | None:

@@ -9,14 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from reprec.errors import ConfigError
-from reprec.lrpncf.pncf.encoder import dense_layer, through
-
-
-class InnerProduct(nn.Module):
-    """Eq. 10."""
-
-    def forward(self, users: Tensor, repos: Tensor) -> Tensor:
-        return _product(users, repos)
+from reprec.lrpncf.pncf.layers import Dense
+from reprec.lrpncf.pncf.network import InnerProduct
 
 
 class WeightedProduct(nn.Module):
@@ -36,18 +30,18 @@ class MLP(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         half = max(width // 2, 1)
-        self.first, self.second = dense_layer(2 * width, width), dense_layer(width, half)
-        self.output = nn.Parameter(dense_layer(half, 1).weight.detach()[0])
+        self.first, self.second = Dense(2 * width, width), Dense(width, half)
+        self.output = nn.Parameter(Dense(half, 1).weight.detach()[0])
 
     def forward(self, users: Tensor, repos: Tensor) -> Tensor:
         # The first layer is a sum over the two sides, so each vector passes it once, not each pair.
         for_users, for_repos = self.first.weight.chunk(2, dim=1)
         left, right = nn.functional.linear(users, for_users, self.first.bias), repos @ for_repos.T
         if _is_grid(users, repos):  # the sum is faster along the repositories than along the units
-            columns = (left.movedim(2, 0).contiguous() + right.movedim(2, 0).contiguous()).relu_()
+            columns = (left.movedim(-1, 0).contiguous() + right.movedim(-1, 0).contiguous()).relu_()
         else:
-            columns = (left + right).relu_().movedim(2, 0)
-        return (self.output @ through([self.second], columns.flatten(1))).view(columns.shape[1:])
+            columns = (left + right).relu_().movedim(-1, 0)
+        return (self.output @ self.second(columns.flatten(1)).relu_()).view(columns.shape[1:])
 
 
 class Fusion(nn.Module):
@@ -95,4 +89,4 @@ def _product(users: Tensor, repos: Tensor) -> Tensor:
 
 def _is_grid(users: Tensor, repos: Tensor) -> bool:
     """Whether every user meets every repository."""
-    return users.shape[1] == 1 == repos.shape[0]
+    return users.ndim == 3 and users.shape[1] == 1 == repos.shape[0]

@@ -1,93 +1,112 @@
 """The paper's framework, PNCF (eq. 1-3), and its instance with language preference, LR-PNCF.
 
-torch loads on first need, so a saved model with a product interaction recommends without it.
+The equations themselves are in `network.py`.
 """
 
-from typing import Any, TypeVar
-
-import numpy as np
+from collections.abc import Callable
+from typing import Any, Self
 
 from reprec.errors import ConfigError
 from reprec.lrpncf.data.interactions import Interactions
-from reprec.lrpncf.factors import FactorModel, Trainer
-from reprec.lrpncf.pncf.features import Tables, gather_features
-from reprec.lrpncf.recommender import Rows, Scores
-from reprec.lrpncf.settings import LRPNCFSettings, NeuralSettings, PNCFSettings
-
-N = TypeVar("N", bound=NeuralSettings)
-
-
-class NeuralModel(FactorModel[N]):
-    """Vectors learned in torch, and an interaction between them. Scores are logits.
-
-    The sigmoid of eq. 11 keeps their order, but would round the best of them into ties.
-    """
-
-    interaction_: dict[str, np.ndarray]
-
-    @property
-    def interaction(self) -> Any:
-        """The name of the interaction, or the caller's own torch module."""
-        return "inner"
-
-    def _score_rows(self, users: Rows) -> Scores:
-        if self.interaction == "weighted":
-            weighted = self.user_vectors_[users] * self.interaction_["weight"]
-            return weighted @ self.repo_vectors_.T + self.interaction_["bias"]
-        return super()._score_rows(users) if self.interaction == "inner" else self._interact(users)
-
-    def _score_candidates(self, users: Rows, candidates: Rows) -> Scores:
-        if self.interaction == "inner":
-            return super()._score_candidates(users, candidates)
-        return self._interact(users, candidates)
-
-    def _interact(self, users: Rows, candidates: Rows | None = None) -> Scores:
-        from reprec.lrpncf.pncf.training import interact
-
-        vectors = self.user_vectors_[users], self.repo_vectors_
-        return interact(self.interaction, self.interaction_, *vectors, candidates)
+from reprec.lrpncf.pncf.architecture import Architecture
+from reprec.lrpncf.pncf.features import Feature, Tables, gather_features
+from reprec.lrpncf.pncf.neural import NeuralModel
+from reprec.lrpncf.settings import LRPNCFSettings, PNCFSettings
 
 
 class PNCF(NeuralModel[PNCFSettings]):
     """Ids and any sparse features, each embedded, then concatenated, and an interaction.
 
-    `fit(data, user_features={name: table}, repo_features={name: table})` takes tables of id, value
-    and optionally a weight. `interaction` may be a torch module that maps two (pairs, width)
-    tensors to a logit for each pair, where width is `dim` × (1 + the number of features).
+    `interaction` may be a torch module that maps two (pairs, width) tensors to a logit for each
+    pair, where width is `dim` × (1 + the number of features). A copy of it is trained.
+
+    Examples
+    --------
+    >>> from reprec.lrpncf import simulate
+    >>> data = simulate(users=50, repos=80, events=True)
+    >>> PNCF(features=["languages", "actions"], epochs=2).fit(data).user_vectors_.shape
+    (50, 24)
     """
 
     settings_type = PNCFSettings
+    features_: list[Feature]
+    """The encoders' inputs, in the order in which eq. 8 joins them."""
 
     def __init__(self, **settings: Any) -> None:
-        given = settings.get("interaction")
-        self._module = given if hasattr(given, "state_dict") else None
-        super().__init__(**settings | ({} if self._module is None else {"interaction": "custom"}))
-        if self.settings.interaction == "custom" and self._module is None:
-            raise ConfigError(
-                "This PNCF has an interaction of your own, and a file holds no code. Pass the "
-                "torch module: PNCF(interaction=module), or reprec.load(path, interaction=module)."
-            )
+        self._module, settings = _without_module(settings)
+        super().__init__(**settings)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return super().get_params(deep) | {"interaction": self.interaction}
+
+    def set_params(self, **changes: Any) -> Self:
+        module, changes = _without_module({"interaction": self.interaction} | changes)
+        super().set_params(**changes)
+        if module is not self._module:
+            self._module = module
+            self._forget_fit()
+        return self
 
     @property
     def interaction(self) -> Any:
+        """The name of the interaction, or the caller's own torch module."""
         return self.settings.interaction if self._module is None else self._module
 
-    def trainer(
+    def fit(
         self,
         data: Interactions,
+        validation: Interactions | None = None,
+        *,
+        after_epoch: Callable[[Self], object] | None = None,
         user_features: Tables | None = None,
         repo_features: Tables | None = None,
-    ) -> Trainer:
-        features = gather_features(data, self.settings, user_features or {}, repo_features or {})
-        from reprec.lrpncf.pncf.training import TorchTrainer
+    ) -> Self:
+        """Learn from all of `data`, and from any features of your own.
 
-        s = self.settings
-        return TorchTrainer(data, s, self.interaction, s.dim, features, s.layers, s.shared_encoder)
+        Parameters
+        ----------
+        data
+            The stars to learn from.
+        validation
+            Held-out stars. The epoch that ranks them best is kept; without them, the last.
+        after_epoch
+            Called with the model as it stands after each epoch.
+        user_features, repo_features
+            By each feature's name: a table of id, value and optionally a weight, or a matrix with
+            a row for each of `data.users` or `data.repos`.
+
+        Returns
+        -------
+        PNCF
+            This model.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from reprec.lrpncf import simulate
+        >>> teams = pd.DataFrame({"user": ["user1", "user2"], "team": ["web", "data"]})
+        >>> model = PNCF(epochs=2).fit(simulate(users=50, repos=80), user_features={"team": teams})
+        >>> [feature.name for feature in model.features_]
+        ['team']
+        """
+        with self._fitting(data):
+            tables = user_features or {}, repo_features or {}
+            self.features_ = gather_features(data, self.settings, *tables)
+            self._train(data, validation, after_epoch)
+        return self
+
+    def _architecture(self) -> Architecture:
+        settings = self.settings
+        return Architecture(
+            settings.dim, self.interaction, self.features_, settings.layers, settings.shared_encoder
+        )
 
 
 class LRPNCF(PNCF):
     """PNCF with one feature, language preference, and the inner product (§3).
 
+    Examples
+    --------
     >>> from reprec.lrpncf import simulate
     >>> model = LRPNCF(epochs=2).fit(simulate(users=50, repos=80))
     >>> list(model.recommend("user0", n=3))
@@ -95,3 +114,16 @@ class LRPNCF(PNCF):
     """
 
     settings_type = LRPNCFSettings
+
+
+def _without_module(settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """The torch module among `settings`, or None; and the settings with "custom" in its place."""
+    interaction = settings.get("interaction")
+    if hasattr(interaction, "state_dict"):  # a check of its class would load torch
+        return interaction, settings | {"interaction": "custom"}
+    if isinstance(interaction, str) and interaction == "custom":
+        raise ConfigError(
+            "This PNCF has an interaction of your own, and a file holds no code. Pass the "
+            "torch module: PNCF(interaction=module), or reprec.load(path, interaction=module)."
+        )
+    return None, settings
