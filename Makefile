@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint install
+.PHONY: demo reproduce test lint install
 
 demo: install
 	$(BIN)/python scripts/run_lrpncf.py --config configs/github.yaml --quick
@@ -11,6 +11,12 @@ demo: install
 	@ls -td runs/github-*/report.html | head -n 1
 	@ls -td runs/dblp-*/report.html | head -n 1
 
+reproduce: install
+	$(BIN)/reprec fetch github
+	$(BIN)/reprec fetch dblp
+	$(BIN)/python scripts/run_lrpncf.py --config configs/github.yaml
+	$(BIN)/python scripts/run_seren2vec.py --config configs/dblp.yaml
+
 test: install
 	$(BIN)/python -m pytest
 
@@ -18,6 +24,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 install: $(VENV)/.installed
 

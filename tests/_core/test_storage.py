@@ -1,3 +1,6 @@
+import sys
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -78,3 +81,42 @@ def test_formulas_stay_text_and_can_be_read_back(tmp_path):
     written = pd.read_csv(tmp_path / "out.csv")
     assert written["id"].tolist() == ["'=1+1", "'@x", "'-2", "''=kept", "'t Hooft"]
     pd.testing.assert_frame_equal(unescaped(written), frame)
+
+
+def test_no_flipped_bit_or_zeroed_block_goes_unnoticed(tmp_path):
+    path = tmp_path / "model.reprec"
+    lrpncf.PopN().fit(lrpncf.simulate(users=10, repos=20, stars=5)).save(path)
+    whole, rng = path.read_bytes(), np.random.default_rng(0)
+    version = whole.index(b'"reprec":"') + len(b'"reprec":"')
+    flips = [(version, bit) for bit in range(8)]
+    flips += [(place, rng.integers(8)) for place in range(0, len(whole), 7)]
+    copies = [whole[:at] + bytes([whole[at] ^ 1 << bit]) + whole[at + 1 :] for at, bit in flips]
+    for copy in [*copies, whole[:-512] + bytes(512)]:
+        path.write_bytes(copy)
+        with pytest.raises(DataError, match="damaged"):
+            reprec.load(path)
+
+
+def test_a_class_and_its_fields_may_be_renamed(tmp_path):
+    @storage.storable("test.point")
+    @dataclass
+    class Point:
+        x: int
+
+    storage.write(tmp_path / "file", [Point(3)])
+
+    @storage.storable("test.point", stored_as={"longitude": "x"})
+    @dataclass
+    class Place:
+        longitude: int
+
+    assert storage.read(tmp_path / "file") == [Place(longitude=3)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no such modes")
+def test_a_replaced_file_keeps_its_mode(tmp_path):
+    for mode in 0o600, 0o440, 0o664:
+        (tmp_path / "file").touch()
+        (tmp_path / "file").chmod(mode)
+        storage.write(tmp_path / "file", [mode])
+        assert (tmp_path / "file").stat().st_mode & 0o777 == mode
