@@ -3,49 +3,11 @@ import io
 import json
 import subprocess
 import sys
-import warnings
 
-import pandas as pd
 import pytest
-
-from reprec._cli import app as cli
 
 IDS = ["007", "7", "7.0", "1e3", "NA", "null", "nan", "None", "9007199254740993"]
 ODD = ["=1+1", "<script>", "a\tb \x1b[2J", "Jürgen"]
-
-
-@pytest.fixture
-def reprec(tmp_path, monkeypatch, capsys):
-    """Runs the command in a folder with stars and papers; gives its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-    names = IDS + ODD
-    ring = [(name, names[(n + step) % 13]) for n, name in enumerate(names) for step in (1, 2, 3)]
-    pd.DataFrame(ring, columns=["user", "repo"]).to_csv("stars.csv", index=False)
-    languages = pd.DataFrame({"repo": names, "language": ["Go"] * 9 + ["C"] * 4})
-    languages.to_csv("languages.csv", index=False)
-    papers = pd.DataFrame({"authors": ["|".join(pair) for pair in ring], "year": 2020})
-    papers.assign(title=papers.index.map("Graph paper {}".format)).to_csv("papers.csv")
-
-    def reprec(line, *more):
-        monkeypatch.setattr(sys, "argv", ["reprec", *line.split(), *more])
-        with pytest.raises(SystemExit) as exit_, warnings.catch_warnings():
-            cli.main()
-        return exit_.value.code, *capsys.readouterr()
-
-    return reprec
-
-
-@pytest.fixture
-def ask(reprec):
-    assert reprec("fit repos stars.csv --languages languages.csv --model ease --out r")[0] == 0
-    assert reprec("fit collaborators papers.csv --model RWR --out c")[0] == 0
-
-    def ask(line, *more):
-        status, out, errors = reprec(line, *more, "--format", "json")
-        assert status == 0, errors
-        return pd.DataFrame(json.loads(out), dtype=object)
-
-    return ask
 
 
 def test_ids_stay_exact_from_file_to_json(ask):
@@ -121,8 +83,8 @@ def test_similar(ask):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("recommend r --for Jurgen", "Did you mean 'Jürgen'"),
-        ("recommend c --for Jurgen", "Did you mean 'Jürgen'"),
+        ("recommend r --for Jorgen", "Did you mean 'Jürgen'"),
+        ("recommend c --for Jorgen", "Did you mean 'Jürgen'"),
         ("recommend r", "--for ID"),
         ("recommend r --all --like 7", "--for ID"),
         ("recommend r --all --area AI", "--area does not apply"),

@@ -23,6 +23,17 @@ try:
 except KeyboardInterrupt:
     raise SystemExit(130)
 """
+ENDLESS_SAVE = """
+import pathlib, time
+from reprec._cli.app import main
+
+def write_forever(path, content):
+    path.touch()
+    print("saving", flush=True)
+    time.sleep(600)
+pathlib.Path.write_bytes = write_forever
+main()
+"""
 # While the file "hang" exists, the second of two fits never ends.
 SLOW_MODEL = """
 import pathlib, time
@@ -87,3 +98,10 @@ def test_a_stopped_run_resumes_with_the_same_numbers(tmp_path, how, status):
     jobs = json.loads((resumed / "manifest.json").read_text())["timings"]["jobs"]
     assert sum(not job["cached"] for job in jobs) == 1
     assert (resumed / "results.csv").read_bytes() == (fresh / "results.csv").read_bytes()
+
+
+def test_sigterm_leaves_no_half_written_file(tmp_path):
+    (tmp_path / "stars.csv").write_text("user,repo\na,x\nb,x\nb,y\n")
+    command = [sys.executable, "-c", ENDLESS_SAVE, "fit", "repos", "stars.csv", "--model", "PopN"]
+    status, _ = interrupt([*command, "--out", "m"], "saving", signal.SIGTERM, cwd=tmp_path)
+    assert status == 130 and [path.name for path in tmp_path.iterdir()] == ["stars.csv"]

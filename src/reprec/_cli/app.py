@@ -1,5 +1,6 @@
 """The `reprec` command. Each command imports what it needs, so that `--help` answers at once."""
 
+import signal
 import sys
 import warnings
 from typing import Annotated
@@ -8,9 +9,9 @@ import typer
 from typer import Option
 
 import reprec
-from reprec._cli import fetch, fit, inspect, recommend, report, run
-from reprec._cli import options as opt
-from reprec._cli.terminal import note, survive_any_locale
+from reprec._cli import experts, fetch, fit, inspect, recommend, report, run, similar
+from reprec._cli.list_options import ListsCommand
+from reprec._cli.terminal import abandon_stdout_if_broken, note, prepare_stdout
 from reprec.errors import ReprecError
 
 
@@ -47,9 +48,10 @@ def _program_options(
 app.command()(inspect.inspect)
 fit_app.command()(fit.repos)
 fit_app.command()(fit.collaborators)
-app.command(cls=opt.ListsCommand)(recommend.recommend)
-app.command(cls=opt.ListsCommand)(recommend.similar)
-app.command(cls=opt.ListsCommand)(fetch.fetch)
+app.command(cls=ListsCommand)(recommend.recommend)
+app.command(cls=ListsCommand)(similar.similar)
+app.command(cls=ListsCommand)(experts.experts)
+app.command(cls=ListsCommand)(fetch.fetch)
 app.command()(run.run)
 app.command()(report.report)
 
@@ -67,17 +69,22 @@ def run_script(paper: str) -> None:
 
 
 def _start(program: typer.Typer, paper: str | None = None) -> None:
-    survive_any_locale()
+    prepare_stdout()
+    # `kill` then cleans up as Ctrl-C does: workers stop, and half-written files go.
+    on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
     warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")
     try:
         program(obj=paper)  # typer turns Ctrl-C into a quiet exit with status 130
     except ReprecError as error:
         _fail(str(error))
     except OSError as error:
+        abandon_stdout_if_broken()
         where = f"{error.filename}: " if error.filename else ""
         _fail(f"{where}{error.strerror or error}.")
     except MemoryError:
         _fail("Out of memory. Take a part of the data, or use fewer --jobs.")
+    finally:
+        signal.signal(signal.SIGTERM, on_sigterm)
 
 
 def _fail(message: str) -> None:

@@ -2,20 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
-from typer.core import TyperCommand
 
 from reprec.errors import ConfigError
-
-
-class Format(StrEnum):
-    table = "table"
-    csv = "csv"
-    json = "json"
 
 
 def texts(name: str, metavar: str, explanation: str) -> Any:
@@ -36,29 +28,6 @@ MinRating = Annotated[
 ]
 ModelName = Annotated[str, Option(metavar="NAME", help="The model's class, such as EASE or RWR.")]
 ModelOut = Annotated[Path, Option(metavar="MODEL", help="The file to save the model in.")]
-ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file from `reprec fit`.")]
-Count = Annotated[int, Option("-n", min=1, metavar="N", help="The length of each list.")]
-OutputFormat = Annotated[Format, Option("--format", help="How to print the lists.")]
-Language = Annotated[Texts, texts("--language", "NAME...", "Only repositories in these.")]
-Area = Annotated[Texts, texts("--area", "NAME...", "Only authors in these areas.")]
-Exclude = Annotated[Texts, texts("--exclude", "ID...", "Never list these.")]
-ExcludeFile = Annotated[Path | None, Option(metavar="FILE", help="Nor those in this file.")]
-
-
-class ListsCommand(TyperCommand):
-    """A command whose `ID...` options take every value up to the next option."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        greedy = {x.opts[0] for x in self.params if (x.metavar or "").endswith("...")}
-        spread, option = list[str](), None
-        for arg in args:
-            if arg.startswith("-"):
-                option = arg
-            elif option in greedy and spread[-1] != option:
-                spread.append(option)
-            spread.append(arg)
-        # With options before the model's file, that file would be taken for one more id.
-        return super().parse_args(ctx, args if args and args[0].startswith("-") else spread)
 
 
 def column_names(columns: Iterable[str] | None) -> dict[str, str]:

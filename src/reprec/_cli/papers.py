@@ -20,6 +20,12 @@ class Paper:
     data_set: str
     """What `reprec fetch` prepares for it."""
     default_model: str
+    liked: str
+    """The keyword of `recommend_for` that takes a newcomer's likes."""
+    traits: str
+    """The one that takes what else is known of them."""
+    likes_reader: str
+    """The function of `data.readers` that finds both in a file."""
 
     @property
     def package(self) -> str:
@@ -34,6 +40,24 @@ class Paper:
         return getattr(importlib.import_module(self.package), name)
 
 
-LRPNCF = Paper("lrpncf", "repositories", "Interactions", "github", "RepoRanker")
-SEREN2VEC = Paper("seren2vec", "collaborators", "Corpus", "dblp", "CollaboratorRanker")
+LRPNCF = Paper(
+    name="lrpncf",
+    recommends="repositories",
+    data_class="Interactions",
+    data_set="github",
+    default_model="RepoRanker",
+    liked="repos",
+    traits="languages",
+    likes_reader="read_repos_and_languages",
+)
+SEREN2VEC = Paper(
+    name="seren2vec",
+    recommends="collaborators",
+    data_class="Corpus",
+    data_set="dblp",
+    default_model="CollaboratorRanker",
+    liked="coauthors",
+    traits="titles",
+    likes_reader="read_authors_and_titles",
+)
 PAPERS = {paper.name: paper for paper in (LRPNCF, SEREN2VEC)}

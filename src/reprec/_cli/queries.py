@@ -1,111 +1,135 @@
-"""`reprec recommend` and `reprec similar`: the command line's questions to a saved model."""
+"""The command line's queries to a saved model. An option applies if the model's method takes it."""
 
+import inspect
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from reprec._cli.id_files import read_exclusions, read_likes
 from reprec._cli.loading import load
+from reprec._cli.output.answer import Answer
+from reprec._cli.papers import PAPERS
 from reprec._cli.terminal import note
-from reprec._core.files import unescaped
-from reprec._core.progress import progress
-from reprec._reading.sources import read_lines, suffix_of
-from reprec.errors import ConfigError, DataError, did_you_mean
+from reprec.errors import ConfigError
 
-_BATCH = 512
-# The options that only one kind of model takes.
-_FOR_REPOS = ("language", "like_language")
-_FOR_AUTHORS = ("area", "like_title", "include_known")
+_OPTION_NAMES = {"languages": "like-language", "titles": "like-title"}
+_NAMED_LIKES = 5
+"""The likes that a page's title names."""
 
 
 class Query:
-    """A saved model, with the filters that every question to it shares."""
+    """A saved model, with the options that the user gave. One that is None or false was not."""
 
-    def __init__(
-        self, path: Path, n: int, exclude: list[str] | None, exclude_file: Path | None, **given: Any
-    ) -> None:
-        self.model, self.n = load(path), n
-        self.of_repos = hasattr(self.model, "repos_")
-        self.items = self.model.repos_ if self.of_repos else self.model.authors_
-        self.given = {name: value for name, value in given.items() if value}
-        for name in self.given.keys() & (_FOR_AUTHORS if self.of_repos else _FOR_REPOS):
-            kind = "repositories" if self.of_repos else "collaborators"
-            option = name.replace("_", "-")
-            raise ConfigError(f"--{option} does not apply: {path} recommends {kind}.")
-        excluded = [*(exclude or ()), *(self._known(exclude_file)[0] if exclude_file else ())]
-        for name in self._ids(exclude):
-            if name not in self.items:
-                note(f"Nothing to exclude: {name!r} is unknown.{did_you_mean(name, self.items)}")
-        self.filters = {"exclude": self._ids(excluded), **self._options("language", "area")}
+    def __init__(self, path: Path, n: int, encoding: str, out: Path | None, **options: Any) -> None:
+        self.model, self.path, self.encoding = load(path), path, encoding
+        package = type(self.model).__module__
+        self.paper = next(x for x in PAPERS.values() if package.startswith(x.package))
+        self.options = {"n": n} | _given(options)
+        if not_at := self.options.pop("not_at", None):
+            if "other_institution" in self.options:
+                raise ConfigError("Give either --other-institution or --not-at.")
+            self.options["other_institution"] = not_at
+        self._for_page = out is not None and out.suffix.lower() == ".html"
 
-    def turn_dial(self, serendipity: float) -> None:
-        """Ask the same model at another `serendipity`."""
-        if not hasattr(self.model, "with_serendipity"):
-            raise ConfigError("--serendipity applies only to a CollaboratorRanker.")
-        self.model = self.model.with_serendipity(serendipity)
+    def set_aim(self, **settings: Any) -> None:
+        """Change the settings that need no refit."""
+        for name, value in _given(settings).items():
+            if name not in self.model._query_settings:
+                owner = "RepoRanker" if name == "predict" else "CollaboratorRanker"
+                raise ConfigError(f"--{name} applies only to a {owner}.")
+            self.model.set_params(**{name: value})
 
-    def for_members(self, ids: list[str] | None) -> pd.DataFrame:
+    def exclude(self, typed: list[str] | None, file: Path | None) -> None:
+        """Never list these ids, nor those in `file`."""
+        items, excluded = self.model._items, list(typed or ())
+        for name in excluded:
+            if not items.matches(name):
+                note(f"Nothing to exclude: {name!r} is unknown.{items.suggestion(name)}")
+        if file:
+            excluded += read_exclusions(file, self.paper, items, self.encoding)
+        self.options["exclude"] = excluded
+
+    def for_members(self, typed: list[str] | None) -> Answer:
         """Lists for these users or authors, or for all of them."""
-        options = self.filters | self._options("why", "include_known")
-        if ids := self._ids(ids):
-            return self.model.recommend(ids if ids[1:] else ids[0], self.n, **options)
-        everyone = list(self.model.users_ if self.of_repos else self.model.authors_)
-        starts = progress("Recommending", range(0, len(everyone), _BATCH))
-        lists = [self.model.recommend(everyone[i : i + _BATCH], self.n, **options) for i in starts]
-        return pd.concat(lists, ignore_index=True)
+        members = self.model._members
+        names = members.ids.names[members.rows(typed)].tolist() if typed else list(members.ids)
+        one = bool(typed) and len(names) == 1
+        lists = self._ask(self.model.recommend, names[0] if one else names)
+        whom = names[0] if one else f"{len(names):,} {members.ids.kind}s"
+        title = f"{self.paper.recommends.capitalize()} for {whom}"
+        return self._answer(title, lists, names, "_score_meaning")
 
-    def for_newcomer(self, like: list[str] | None, like_file: Path | None) -> pd.DataFrame:
-        """A list for someone outside the data, from their stars or their co-authors."""
-        known, written = self._known(like_file) if like_file else ([], [])
-        ids, options = self._ids(like) + known, {"n": self.n} | self.filters | self._options("why")
-        if self.of_repos:
-            languages = self.given.get("like_language", ())
-            if not (ids or languages):
-                languages = [name for name in written if name in self.model.languages_]
-            return self.model.recommend_for(repos=ids, languages=languages, **options)
-        if "include_known" in self.given:
-            raise ConfigError("--include-known goes with --for or --all.")
-        titles = self.given.get("like_title", [])
-        if written:
+    def for_newcomer(self, typed: list[str] | None, file: Path | None, **traits: Any) -> Answer:
+        """A list for someone outside the data, from what they like, use or wrote."""
+        items, paper = self.model._items, self.paper
+        likes, traits, in_file = list(typed or ()), _given(traits), list[str]()
+        if file:
+            listed, in_file = read_likes(file, paper, items, self.encoding)
+            likes += listed
+        known = [name for name in likes if items.matches(name)]
+        lists = None
+        if further := self._usable_traits(in_file, bool(known or traits)):
             with suppress(ConfigError):  # most models place a newcomer by co-authors alone
-                return self.model.recommend_for(coauthors=ids, titles=titles + written, **options)
-        return self.model.recommend_for(coauthors=ids, titles=titles, **options)
+                described = {
+                    paper.liked: likes,
+                    paper.traits: traits.get(paper.traits, []) + further,
+                }
+                lists = self._ask(self.model.recommend_for, **traits | described)
+        if lists is None:
+            lists = self._ask(self.model.recommend_for, **{paper.liked: likes}, **traits)
+        names = list(items.ids.names[items.liked(known, needed=False)])
+        shown = [*names, *traits.get(paper.traits, ())]
+        about = ", ".join(shown[:_NAMED_LIKES]) + (", …" if shown[_NAMED_LIKES:] else "")
+        title = f"{paper.recommends.capitalize()} for a newcomer" + (f": {about}" if about else "")
+        return self._answer(title, lists, names, "_score_meaning")
 
-    def similar(self, name: str) -> pd.DataFrame:
-        """The repositories or authors most like `name`."""
-        return self.model.similar(self._ids([name])[0], self.n, **self.filters)
+    def similar(self, typed: str) -> Answer:
+        """The repositories or authors most like one."""
+        items = self.model._items
+        name = items.ids.names[items.rows(typed)[0]]
+        return self._answer(f"Similar to {name}", self._ask(self.model.similar, name), [name], "")
 
-    def _ids(self, typed: list[str] | None) -> list[str]:
-        """Ids as they were typed, except that `Han, Jiawei` is read as it is in a file."""
-        if self.of_repos or all(name in self.items for name in typed or ()):
-            return typed or []
-        from reprec.seren2vec.data.readers.names import plain_name
+    def experts(self, topic: str) -> Answer:
+        """The authors who work on `topic`."""
+        if not hasattr(self.model, "experts"):
+            raise ConfigError(
+                f"{self.path} holds a {type(self.model).__name__}, which knows no topics. "
+                "Use a model from `reprec fit collaborators` at its defaults."
+            )
+        lists = self._ask(self.model.experts, topic)
+        return self._answer(f"Experts on {topic}", lists, [], "_expert_score_meaning")
 
-        return [name if name in self.items else plain_name(name) or name for name in typed or ()]
+    def _usable_traits(self, in_file: list[str], described: bool) -> list[str]:
+        """A file's titles all count. Its languages stand in for stars that the model lacks."""
+        languages = getattr(self.model, "languages_", None)
+        if languages is None:
+            return in_file
+        known = {name.casefold() for name in languages}
+        return [] if described else [name for name in in_file if name.casefold() in known]
 
-    def _options(self, *names: str) -> dict[str, Any]:
-        return {name: self.given[name] for name in names if name in self.given}
+    def _ask(
+        self, method: Callable[..., pd.DataFrame], *arguments: Any, **more: Any
+    ) -> pd.DataFrame:
+        accepted, options = inspect.signature(method).parameters, self.options | more
+        for name in options:
+            if name not in accepted:
+                option = _OPTION_NAMES.get(name, name.replace("_", "-"))
+                if name == "other_institution" and options[name] is not True:
+                    option = "not-at"
+                raise ConfigError(
+                    f"--{option} does not apply to this kind of list from {self.path}, "
+                    f"which recommends {self.paper.recommends}."
+                )
+        always = {"facts": True, "why": True} if self._for_page else {"facts": True}
+        return method(*arguments, **options | {k: v for k, v in always.items() if k in accepted})
 
-    def _known(self, path: Path) -> tuple[list[str], list[str]]:
-        """As `_listed`, less the ids that the model lacks. The file may be our own CSV output."""
-        listed, written = self._listed(path)
-        plain = unescaped(pd.Series(listed, dtype="str"))
-        ids = self._ids([x if x in self.items else y for x, y in zip(listed, plain, strict=True)])
-        known = [name for name in ids if name in self.items]
-        note(f"The model knows {len(known):,} of the {len(listed):,} ids in {path}.")
-        return known, written
+    def _answer(self, title: str, lists: pd.DataFrame, targets: list[str], meaning: str) -> Answer:
+        network = getattr(self.model, "_network_around", None)
+        return Answer(title, lists, targets, getattr(self.model, meaning, ""), network)
 
-    def _listed(self, path: Path) -> tuple[list[str], list[str]]:
-        """The ids that a file names, and the languages or the titles that go with them."""
-        if not path.is_file():
-            raise DataError(f"{path}: no such file.")
-        if suffix_of(path) in ("", ".txt"):
-            return read_lines(path), []
-        if self.of_repos:
-            from reprec.lrpncf.data.readers import read_repos_and_languages
 
-            return read_repos_and_languages(path)
-        from reprec.seren2vec.data.readers import read_authors_and_titles
-
-        return read_authors_and_titles(path)
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {k: v for k, v in options.items() if v is not None and v is not False and v != []}

@@ -91,7 +91,7 @@ class Lookup:
         if unknown:
             hint = self.suggestion(unknown[0]) if len(unknown) == 1 else ""
             counts = f"{len(unknown):,} of {len(typed):,}"
-            warnings.warn(f"Left out {counts} as unknown: {_listed(unknown)}.{hint}", stacklevel=3)
+            warnings.warn(f"Left out {counts} as unknown: {some_of(unknown)}.{hint}", stacklevel=3)
         return pd.unique(rows[rows >= 0])
 
     def allowed(self, exclude: object) -> NDArray[np.bool_]:
@@ -153,7 +153,7 @@ class Lookup:
             if len(found) > 1:
                 raise UnknownIdError(
                     f"The {self.ids.kind} {typed[place]!r} is ambiguous. Write one of "
-                    f"{_listed(self.ids.names[found])}."
+                    f"{some_of(self.ids.names[found])}."
                 )
             if found:
                 rows[place] = found[0]
@@ -164,7 +164,8 @@ class Lookup:
         return UnknownIdError(message.strip())
 
 
-def _listed(names: Iterable[str]) -> str:
+def some_of(names: Iterable[str]) -> str:
+    """The first few of `names` for a message, and how many more there are."""
     names = list(names)
     shown = ", ".join(map(repr, names[:_SHOWN]))
     return f"{shown} and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else shown

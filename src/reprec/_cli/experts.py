@@ -1,0 +1,44 @@
+"""`reprec experts`: who works on a topic."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from reprec._cli import list_options as opt
+from reprec._cli.options import Encoding
+from reprec._cli.output import check_out, deliver
+
+
+def experts(
+    model: opt.ModelFile,
+    topic: Annotated[str, Argument(metavar="TOPIC", help="A few words, in quotes.")],
+    n: opt.Count = 10,
+    area: opt.Area = None,
+    not_at: opt.NotAt = None,
+    active_since: opt.ActiveSince = None,
+    min_papers: opt.MinPapers = None,
+    max_papers: opt.MaxPapers = None,
+    exclude: opt.Exclude = None,
+    exclude_file: opt.ExcludeFile = None,
+    encoding: Encoding = "utf-8",
+    form: opt.OutputFormat = opt.Format.table,
+    out: opt.OutputFile = None,
+) -> None:
+    """Find who works on a topic, with their matching papers."""
+    check_out(out)
+
+    from reprec._cli.queries import Query
+
+    query = Query(
+        model,
+        n,
+        encoding,
+        out,
+        area=area,
+        not_at=not_at,
+        active_since=active_since,
+        min_papers=min_papers,
+        max_papers=max_papers,
+    )
+    query.exclude(exclude, exclude_file)
+    deliver(query.experts(topic), form, out)
