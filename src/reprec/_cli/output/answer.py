@@ -1,10 +1,13 @@
 """What a query gives, in the shape that each kind of output needs."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+
+from reprec._cli.terminal import harmless
 
 _OWNERS = ("user", "target")
 """The column that says whose list a row is in, where there are several lists."""
@@ -35,7 +38,7 @@ class Answer:
         if "first_year" in shown:
             spans = map(_span, shown["first_year"], shown.pop("last_year"))
             shown = shown.assign(first_year=list(spans)).rename(columns={"first_year": "active"})
-        return shown
+        return shown.assign(score=_to_one_precision(shown["score"]))
 
     def by_target(self, lists: pd.DataFrame) -> Iterator[tuple[str, list[str], pd.DataFrame]]:
         """Each list of `lists` with its owner's name ("" if it is the only one) and its targets."""
@@ -45,6 +48,19 @@ class Answer:
             return
         for name, rows in lists.groupby(owner, sort=False):
             yield name, [name], rows.drop(columns=owner)
+
+
+def cell_text(value: Any) -> str:
+    """A cell of a table that a person reads."""
+    return "" if pd.isna(value) else harmless(str(value))
+
+
+def _to_one_precision(scores: pd.Series) -> list[str]:
+    """The same decimals for all, enough for three digits of a typical score."""
+    sizes = scores.abs()
+    typical = sizes[(sizes > 0) & (sizes < math.inf)].median()
+    decimals = 0 if pd.isna(typical) else max(2 - math.floor(math.log10(typical)), 0)
+    return [f"{score:.{decimals}f}" for score in scores]
 
 
 def _span(first: Any, last: Any) -> str:

@@ -6,11 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import pandas as pd
 
-from reprec._cli.output.answer import Answer
+from reprec._cli.output.answer import Answer, cell_text
 from reprec._cli.output.picture import Picture, lay_out
-from reprec._cli.terminal import harmless
 
 MAX_PICTURES = 100
 """Lists that get a picture. A page with more is searched, and not read."""
@@ -34,7 +32,7 @@ def write_page(answer: Answer, path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["cell"] = _cell
+    environment.filters["cell"] = cell_text
     page = environment.get_template("page.html.j2").render(
         answer=answer, sections=list(_sections(answer)), headings=_HEADINGS
     )
@@ -48,9 +46,3 @@ def _sections(answer: Answer) -> Iterator[_Section]:
             shown, listed = targets[:MAX_PICTURED], rows["author"].head(MAX_PICTURED).tolist()
             picture = lay_out(answer.network_around(shown, listed), shown, listed)
         yield _Section(owner, rows.to_dict("records"), picture)
-
-
-def _cell(value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    return f"{value:.3g}" if isinstance(value, float) else harmless(str(value))

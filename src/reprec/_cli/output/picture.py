@@ -59,7 +59,8 @@ def lay_out(graph: nx.Graph, targets: list[str], listed: list[str]) -> Picture:
     places: dict[str, tuple[float, float]] = {}
     for number, column in enumerate(reversed(columns)):
         if number:  # level with those they lead to, so that few edges cross
-            column.sort(key=lambda x: fmean([places[y][1] for y in graph[x] if y in places] or [0]))
+            levels = {x: [places[y][1] for y in graph[x] if y in places] for x in column}
+            column.sort(key=lambda x: fmean(levels[x] or [height]))
         for line, name in enumerate(column, 1):
             places[name] = right - number * step, height * line / (len(column) + 1)
 
@@ -68,6 +69,7 @@ def lay_out(graph: nx.Graph, targets: list[str], listed: list[str]) -> Picture:
     edges = [
         Edge(_path(places[one], places[other]), min(papers**0.5, _THICKEST), papers)
         for one, other, papers in graph.edges(data="weight", default=1)
+        if one not in depth or depth[one] != depth.get(other)  # those would only hide the paths
     ]
     return Picture(nodes, edges, height)
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from reprec._cli.output.answer import Answer
-from reprec._cli.terminal import harmless, note
+from reprec._cli.output.answer import Answer, cell_text
+from reprec._cli.terminal import note
 from reprec._core.files import csv_text
 
 _GAP = "  "
@@ -57,7 +57,7 @@ def table_lines(frame: pd.DataFrame, width: int) -> list[str]:
         for name, text in zip(under, texts, strict=True):
             parts = [f"- {x}" for x in text.split("\n") if x] if name == "titles" else [text]
             for part in parts:
-                lines += _wrapped(_cell(part), width)
+                lines += _wrapped(cell_text(part), width)
     return lines
 
 
@@ -70,19 +70,13 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 def _aligned(name: str, column: pd.Series) -> list[str]:
     """The header and the cells, padded to one width: numbers to the right, text to the left."""
-    cells = [name, *map(_cell, column.tolist())]
+    cells = [name, *map(cell_text, column.tolist())]
     widths = [_width(cell) for cell in cells]
     widest = max(widths)
     padding = (" " * (widest - width) for width in widths)
-    if column.dtype.kind in "if":
+    if column.dtype.kind in "if" or name == "score":
         return [space + cell for space, cell in zip(padding, cells, strict=True)]
     return [cell + space for space, cell in zip(padding, cells, strict=True)]
-
-
-def _cell(value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    return f"{value:.4g}" if isinstance(value, float) else harmless(str(value))
 
 
 def _width(text: str) -> int:
