@@ -1,5 +1,7 @@
 """The `reprec` command. Each command imports what it needs, so that `--help` answers at once."""
 
+import atexit
+import gc
 import signal
 import sys
 import warnings
@@ -13,6 +15,8 @@ from reprec._cli import experts, fetch, fit, inspect, recommend, report, run, si
 from reprec._cli.list_options import ListsCommand
 from reprec._cli.terminal import abandon_stdout_if_broken, note, prepare_stdout
 from reprec.errors import ReprecError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _new_app(summary: str | None = None) -> typer.Typer:
@@ -70,6 +74,10 @@ def run_script(paper: str) -> None:
 
 def _start(program: typer.Typer, paper: str | None = None) -> None:
     prepare_stdout()
+    # Searching the libraries' objects for garbage, as they load and at exit, is a fifth of the time
+    # of a short command.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     # `kill` then cleans up as Ctrl-C does: workers stop, and half-written files go.
     on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
     warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")

@@ -12,6 +12,7 @@ from scipy import sparse
 from reprec._core.ids import Vocabulary
 from reprec._core.progress import progress
 from reprec._core.ranking import blocks, list_length, top_n
+from reprec._core.threads import one_blas_thread
 
 BatchScores: TypeAlias = NDArray[np.floating] | sparse.csr_array
 """Queries × items. In an array -inf is no candidate; in a sparse one, whatever is not stored."""
@@ -33,6 +34,7 @@ class TopLists:
         return pd.DataFrame({"rank": self.rank, column: names, "score": self.score})
 
 
+@one_blas_thread()
 def top_lists(
     score: Callable[[slice], BatchScores],
     known: sparse.csr_array,

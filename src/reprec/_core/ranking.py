@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from reprec._core.ids import Vocabulary, is_many
+from reprec._core.ids import is_many
+from reprec._core.threads import one_blas_thread
 from reprec.errors import ConfigError, ReprecError
 
 _BLOCK_CELLS = 2**23
@@ -21,6 +21,7 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
+@one_blas_thread()
 def score_table(
     score_rows: Callable[[Any], NDArray[np.floating]], width: int, rows: NDArray, columns: NDArray
 ) -> NDArray[np.float32]:
@@ -86,15 +87,3 @@ def top_n(
     kept = place < n
     best[rows[kept], place[kept]] = columns[order[kept]]
     return best
-
-
-def top_frame(
-    scores: NDArray[np.floating], n: int, items: Vocabulary, column: str
-) -> tuple[NDArray[np.int64], pd.DataFrame]:
-    """Each row's top `n` as one table (`rank`, `column`, `score`), with the row of each line."""
-    best = top_n(scores, min(list_length(n), len(items)))
-    rows, places = np.nonzero(best >= 0)
-    chosen = best[rows, places]
-    names = pd.array(items.names[chosen], dtype="str")
-    score = scores[rows, chosen].astype(np.float64)
-    return rows, pd.DataFrame({"rank": places + 1, column: names, "score": score})
