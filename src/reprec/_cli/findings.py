@@ -11,7 +11,7 @@ from reprec._reading.sources import as_paths, suffix_of
 from reprec.errors import ConfigError
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.data.readers import read_interactions, read_languages
-from reprec.lrpncf.data.readers.stars import LANGUAGES, STARS
+from reprec.lrpncf.data.readers.columns import LANGUAGES, STARS
 from reprec.seren2vec.data.readers import BIBLIOGRAPHIES, read_papers
 from reprec.seren2vec.data.readers.papers import PAPERS
 from reprec.seren2vec.data.readers.people import likely_duplicates

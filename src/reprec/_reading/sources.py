@@ -1,20 +1,19 @@
 """Opening users' files, plain or gzipped, within stated limits."""
 
+import codecs
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
 from reprec._core.progress import progress
-from reprec.errors import DataError
+from reprec.errors import ConfigError, DataError
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 MAX_STREAMED_BYTES = 32 * 2**30
 """Of a file that is read piece by piece, after unpacking."""
@@ -24,6 +23,8 @@ MAX_RECORD_BYTES = 64 * 2**20
 MAX_EXPANSION = 500
 """How many times its own size a compressed file may unpack to, once past 16 MB."""
 CHUNK = 2**16
+_ALWAYS_UNPACKED = 16 * 2**20
+"""Small files may well be all repetition."""
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -71,7 +72,7 @@ def check_size(path: Path | str, size: int, limit: int) -> None:
 def check_unpacked(path: Path, size: int, packed: int, limit: int) -> None:
     """As `check_size`, for content that came out of `packed` bytes."""
     check_size(path, size, limit)
-    if size > max(MAX_EXPANSION * packed, 16 * 2**20):
+    if size > max(MAX_EXPANSION * packed, _ALWAYS_UNPACKED):
         raise DataError(
             f"{path} unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
             "If you trust it, save it without compression."
@@ -112,28 +113,51 @@ def open_bytes(path: Path, limit: int = MAX_STREAMED_BYTES) -> Iterator[IO[bytes
 
 
 @contextmanager
-def open_text(path: Path, limit: int = MAX_STREAMED_BYTES) -> Iterator[IO[str]]:
-    """The content of a UTF-8 file, with every kind of line end as a line feed."""
+def open_text(
+    path: Path, limit: int = MAX_STREAMED_BYTES, *, encoding: str = "utf-8"
+) -> Iterator[IO[str]]:
+    """The content of a text file, with every kind of line end as a line feed."""
+    codec = _codec(encoding)
     try:
         with open_bytes(path, limit) as content:
-            yield io.TextIOWrapper(content, encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        where = f"{path}, line {_first_undecodable_line(path)}"
-        raise DataError(f"{where}: this is not UTF-8 text. Save the file as UTF-8.") from None
+            yield io.TextIOWrapper(content, encoding=codec)
+    except UnicodeError:
+        raise encoding_error(path, _first_undecodable_line(path, codec), encoding) from None
 
 
-def read_lines(path: Path) -> list[str]:
+def encoding_error(path: Path, line: int, encoding: str) -> DataError:
+    """The error for a file that is not in `encoding`."""
+    return DataError(
+        f"{path}, line {line}: this is not {encoding.upper()} text. Save the file as UTF-8, "
+        "or name its encoding: --encoding cp1252 is usual for CSV from Excel on Windows, and "
+        "--encoding utf-16 for Web of Science's older exports and PowerShell's output."
+    )
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
     """The entries of a list with one on each line."""
-    with open_text(path, MAX_LOADED_BYTES) as text:
+    with open_text(path, MAX_LOADED_BYTES, encoding=encoding) as text:
         return [entry for line in text if (entry := line.strip())]
 
 
-def _first_undecodable_line(path: Path) -> int:
+def _codec(encoding: str) -> str:
+    try:
+        "".encode(encoding)  # refuses codecs such as "hex" too, which give no text
+        name = codecs.lookup(encoding).name
+    except (LookupError, ValueError):
+        raise ConfigError(
+            f"{encoding!r} is no text encoding. Usual ones are utf-8, cp1252 and utf-16."
+        ) from None
+    return "utf-8-sig" if name == "utf-8" else name
+
+
+def _first_undecodable_line(path: Path, codec: str) -> int:
     line = 1
-    with open_bytes(path) as content:
-        text = io.TextIOWrapper(content, encoding="utf-8", errors="surrogateescape")
+    with open_bytes(path) as content, suppress(UnicodeError):  # UTF-16 without its mark
+        text = io.TextIOWrapper(content, encoding=codec, errors="replace")
         while piece := text.read(CHUNK):
-            if found := re.search("[\udc80-\udcff]", piece):
-                return line + piece.count("\n", 0, found.start())
-            line += piece.count("\n")
+            before, undecodable, _ = piece.partition("\N{REPLACEMENT CHARACTER}")
+            line += before.count("\n")
+            if undecodable:
+                break
     return line

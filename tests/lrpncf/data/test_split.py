@@ -75,3 +75,13 @@ def test_the_paper_sized_slice(real_data):
     data = Interactions.read(folder / "stars.csv.gz", languages=folder / "languages.csv")
     data = take_slice(data, with_language=True, repos=4987, users=3982)
     assert (len(data), len(data.languages)) == (168_688, 24)
+
+
+def test_a_time_cut_can_end_and_ask_for_a_history():
+    years = {"ada": [2015, 2016, 2017, 2020, 2022], "bo": [2016, 2017, 2020], "cy": [2020]}
+    rows = [(user, year, f"{year}-06-01") for user in years for year in years[user]]
+    data = Interactions.from_frame(pd.DataFrame(rows, columns=["user", "repo", "time"]))
+    assert len(data.cut_at("2019").test) == 4
+    split = data.cut_at("2019", until="2021", min_history=3)
+    assert split.test.to_frame()[["user", "repo"]].to_numpy().tolist() == [["ada", "2020"]]
+    assert (len(split.train), len(split.validation)) == (3, 2)

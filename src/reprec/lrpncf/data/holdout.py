@@ -53,8 +53,8 @@ def from_time_on(pairs: pd.DataFrame, time: object) -> NDArray[np.bool_]:
     if isinstance(time, Real) and times.min() <= time <= times.max():
         return (times >= float(time)).to_numpy()
     # The readers load only here: a saved model answers without them.
-    from reprec._reading.cells import seconds
     from reprec._reading.tables import Table
+    from reprec._reading.times import seconds
 
     try:
         cut = seconds(Table("", frame=pd.DataFrame({"cut": [str(time)]})), "cut").iloc[0]

@@ -17,9 +17,11 @@ from reprec._core.storage import storable
 from reprec._reading.intake import Intake
 from reprec.errors import DataError
 from reprec.lrpncf.data import holdout
+from reprec.lrpncf.data.pairs import ACTIONS, distinct_pairs, renumbered, without_future
+
+__all__ = ["ACTIONS", "Interactions", "Split"]
 
 File = str | PathLike[str]
-ACTIONS = ("star", "fork", "contribute")
 
 
 @storable("lrpncf.Interactions")
@@ -98,6 +100,7 @@ class Interactions:
         *,
         columns: Mapping[str, str] | None = None,
         min_rating: float | None = None,
+        encoding: str = "utf-8",
     ) -> "Interactions":
         """Take stars from a table in memory.
 
@@ -105,7 +108,7 @@ class Interactions:
         ----------
         frame
             `user` and `repo`, and any other column of a table of stars.
-        languages, columns, min_rating
+        languages, columns, min_rating, encoding
             As in `read`.
 
         Returns
@@ -120,7 +123,7 @@ class Interactions:
         """
         from reprec.lrpncf.data.readers import interactions_from_frame
 
-        return cls.build(*interactions_from_frame(frame, languages, columns, min_rating))
+        return cls.build(*interactions_from_frame(frame, languages, columns, min_rating, encoding))
 
     @classmethod
     def build(
@@ -129,36 +132,46 @@ class Interactions:
         languages: pd.DataFrame | None = None,
         intake: Intake | None = None,
     ) -> "Interactions":
-        """From a reader's tables. A repeated pair becomes one, dated by its first occurrence."""
+        """Take stars that need no cleaning. A repeated pair becomes one, dated by its first row.
+
+        Parameters
+        ----------
+        stars
+            `user` and `repo` as text; if known, `time` (seconds since 1970), `position` and
+            `action` (one of `ACTIONS`).
+        languages
+            `repo` and one `language` on each row.
+        intake
+            The account of where they came from.
+
+        Returns
+        -------
+        Interactions
+
+        Examples
+        --------
+        >>> Interactions.build(pd.DataFrame({"user": ["ada", "ada"], "repo": ["a/b", "a/b"]}))
+        Interactions(1 pairs, 1 users, 1 repositories, 0 languages)
+        """
         if stars.empty:
             raise DataError(
                 f"There is no row with a user and a repository.\n{intake or ''}".strip()
             )
         user, users = pd.factorize(stars["user"], sort=True)
         repo, repos = pd.factorize(stars["repo"], sort=True)
-        rows = pd.DataFrame({"user": user.astype(np.int32), "repo": repo.astype(np.int32)})
-        for name in stars.columns.intersection(["time", "position"]).sort_values():
-            if stars[name].notna().any():
-                rows[name] = stars[name].to_numpy(np.float64)
-        for action in ACTIONS if "action" in stars else ():
-            rows[action] = (stars["action"] == action).to_numpy(bool)
-        merges = {name: "min" if name == "time" else "max" for name in rows.columns[2:]}
-        grouped = rows.groupby(["user", "repo"])
-        pairs = (
-            grouped.agg(merges).reset_index() if merges else grouped.size().index.to_frame(False)
-        )
+        counts, pairs = Intake(), distinct_pairs(user, repo, stars)
+        counts.merged["repeats of a user-repository pair"] = len(stars) - len(pairs)
+        if "time" in pairs:
+            pairs["time"] = without_future(pairs["time"], counts)
 
         if languages is None:
             languages = pd.DataFrame({"repo": [], "language": []}, dtype="str")
         written = repos.get_indexer(languages["repo"])
         column, names = pd.factorize(languages["language"][written >= 0], sort=True)
         cells = np.ones(len(column), np.float32), (written[written >= 0], column)
-        counts = Intake(
-            merged=Counter({"repeats of a user-repository pair": len(rows) - len(pairs)}),
-            dropped=Counter({"languages of repositories nobody has": int((written < 0).sum())}),
-        )
+        counts.dropped["languages of repositories nobody has"] = int((written < 0).sum())
         return cls(
-            _renumbered(pairs),
+            renumbered(pairs),
             Vocabulary(users, "user"),
             Vocabulary(repos, "repository"),
             Vocabulary(names, "language"),
@@ -205,7 +218,7 @@ class Interactions:
 
     def select(self, chosen: NDArray[np.bool_]) -> "Interactions":
         """The pairs where `chosen` is true, renumbered, with the same users and repositories."""
-        return replace(self, pairs=_renumbered(self.pairs[chosen].reset_index(drop=True)))
+        return replace(self, pairs=renumbered(self.pairs[chosen].reset_index(drop=True)))
 
     def subset(
         self,
@@ -258,7 +271,9 @@ class Interactions:
         train = replace(self.select(~test & ~validation), held_out="newest" if newest else "random")
         return Split(train, self.select(validation), self.select(test), seed)
 
-    def cut_at(self, time: Any, seed: int = 0) -> "Split":
+    def cut_at(
+        self, time: Any, seed: int = 0, *, until: Any = None, min_history: int = 1
+    ) -> "Split":
         """Test on everything from `time` on. Each user's newest pair before it is for validation.
 
         Parameters
@@ -267,6 +282,11 @@ class Interactions:
             A date, in UTC unless it says otherwise, or seconds since 1970.
         seed
             Settles ties, and later draws the sampled candidates.
+        until
+            A later date, from which pairs are left out.
+        min_history
+            How many repositories a user needs before `time`, the validation pair included, to be
+            tested. The others only train. At 1, newcomers' pairs stay in the test part too.
 
         Returns
         -------
@@ -282,12 +302,17 @@ class Interactions:
         """
         later = holdout.from_time_on(self.pairs, time)
         past = self.select(~later)
+        if until is not None:
+            later = later & ~holdout.from_time_on(self.pairs, until)
+        if min_history > 1:
+            later = later & (np.diff(past.matrix.indptr) >= min_history)[self.pairs["user"]]
         validation = holdout.newest_of_each_user(past.pairs, seed)
         train = replace(past.select(~validation), held_out="time")
         split = Split(train, past.select(validation), self.select(later), seed)
         if not np.isin(split.test.pairs["user"], split.validation.pairs["user"]).any():
+            needed = "two" if min_history <= 2 else min_history
             raise DataError(
-                f"No user has two repositories before {time} and one after. Move the cut."
+                f"No user has {needed} repositories before {time} and one after. Move the cut."
             )
         return split
 
@@ -320,19 +345,3 @@ class Split:
     def without_order(self) -> "Split":
         """The same split, but no model can see times or positions."""
         return replace(self, train=self.train.without_order())
-
-
-def _renumbered(pairs: pd.DataFrame) -> pd.DataFrame:
-    """Positions 0, 1, 2... for each user, so that no gap shows where a removed pair stood."""
-    if "time" not in pairs and "position" not in pairs:
-        return pairs
-    user = pairs["user"].to_numpy()
-    age, stated = pairs.reindex(columns=["time", "position"]).to_numpy(np.float64).T * [[-1], [1]]
-    # Times order a user's pairs, and stated positions settle ties, unless these cover more pairs.
-    by_time = np.bincount(user, ~np.isnan(age)) >= np.bincount(user, ~np.isnan(stated))
-    key, stated = np.where(by_time[user], age, stated), np.nan_to_num(stated)
-    order = np.lexsort((stated, key, user))
-    steps = np.cumsum(np.diff([key[order], stated[order]], prepend=0).any(axis=0))
-    position = np.empty(len(pairs))
-    position[order] = steps - steps[np.searchsorted(user, user)]
-    return pairs.assign(position=np.where(np.isnan(key), np.nan, position))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from reprec._core.storage import digest
-from reprec.errors import DataError
+from reprec.errors import ConfigError, DataError
 from reprec.lrpncf import Interactions
 from reprec.lrpncf.data.readers import (
     interactions_from_frame,
@@ -162,3 +162,109 @@ def test_mixed_spellings_of_dates(written, meant):
         pd.DataFrame({"user": "a", "repo": ["x", "y"], "time": written})
     )[0]
     assert stars["time"][1] == pd.Timestamp(meant).timestamp()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("ratings.dat", "5::70::3.5::990000000\n5::71::0::990000001\n6::70::2::990000002\n"),
+        ("u.data", "5\t70\t3\t990000000\n5\t71\t0\t990000001\n6\t70\t2\t990000002\n"),
+        (
+            "ratings.csv",
+            "userId,movieId,rating,timestamp\n5,70,3,990000000\n5,71,-1,990000001\n6,70,2,990000002",
+        ),
+        (
+            "ml.inter",
+            "user_id:token\titem_id:token\trating:float\ttimestamp:float\n"
+            "5\t70\t4.0\t990000000.0\n5\t71\t0\t990000001\n6\t70\t2\t990000002\n",
+        ),
+    ],
+    ids=range(4),
+)
+def test_ratings_of_movielens_and_recbole(tmp_path, name, text):
+    stars, _, intake = read_interactions(save(tmp_path / name, text))
+    assert stars.to_numpy().tolist() == [["5", "70", 990000000], ["6", "70", 990000002]]
+    assert f"rating of 0 or less (first at {name}" in str(intake)
+    assert list(Interactions.read(tmp_path / name, min_rating=3).users) == ["5"]
+    assert len(Interactions.read(tmp_path / name, columns={"rating": ""})) == 3
+
+
+@pytest.mark.parametrize(
+    ("labels", "kept"),
+    [([1, 0, None], "ac"), ([True, False, True], "ac"), (["0,5", "-1", "0"], "a"), ("bug", "abc")],
+)
+def test_labels(labels, kept):
+    frame = pd.DataFrame({"user": "u", "repo": list("abc"), "label": labels})
+    assert list(Interactions.from_frame(frame).repos) == list(kept)
+
+
+def test_ratings_that_cannot_be_used():
+    frame = pd.DataFrame({"user": "u", "repo": list("ab")})
+    with pytest.raises(ConfigError, match="needs a rating or label column"):
+        Interactions.from_frame(frame, min_rating=4)
+    with pytest.raises(DataError, match="row 2: the rating 'good' is not a number"):
+        Interactions.from_frame(frame.assign(rating=[4, "good"]))
+
+
+@pytest.mark.parametrize("text", ["1::Toy Story (1995)::Animation\n", "TY  - JOUR\nER  - \n"])
+def test_another_format_is_told_what_is_read(tmp_path, text):
+    with pytest.raises(DataError, match=r"Stars are read from .*MovieLens") as refusal:
+        read_interactions(save(tmp_path / "x.dat", text))
+    assert "user=" not in str(refusal.value)
+
+
+def test_a_bigquery_export_of_gh_archive(tmp_path):
+    text = (
+        "type,actor.login,repo.name,repo.id,created_at,action\n"
+        "WatchEvent,ada,old/tool,9,2020-01-01 10:00:00 UTC,started\n"
+        "PullRequestEvent,bo,new/tool,9,2021-01-01 10:00:00 UTC,opened\n"
+        "IssuesEvent,bo,new/tool,9,2021-01-02 10:00:00 UTC,closed\n"
+        "PushEvent,tidy[bot],new/tool,9,2021-01-03 10:00:00 UTC,\n"
+        "WatchEvent,talbot,new/tool,,2021-01-04 10:00:00 UTC,started\n"
+    )
+    stars, _, intake = read_interactions(save(tmp_path / "q.csv", text))
+    assert stars[["user", "repo", "action"]].to_numpy().tolist() == [
+        ["ada", "new/tool", "star"],
+        ["bo", "new/tool", "contribute"],
+        ["talbot", "new/tool", "star"],
+    ]
+    assert "1  rows of bots" in str(intake) and "1  earlier names of a renamed" in str(intake)
+
+
+def test_a_rename_takes_languages_along_and_leaves_a_reused_name_alone():
+    rows = [(1, "a/x", 10), (1, "b/x", 20), (None, "a/x", 5), (2, "a/y", 1), (2, "b/y", 2)]
+    frame = pd.DataFrame([*rows, (3, "a/y", 30)], columns=["repo_id", "repo", "time"])
+    languages = pd.DataFrame({"repo": ["a/x", "a/y"], "language": "Go"})
+    stars, written, _ = interactions_from_frame(frame.assign(user="u"), languages)
+    assert stars["repo"].tolist() == ["b/x", "b/x", "b/x", "b/y", "b/y", "a/y"]
+    assert written["repo"].tolist() == ["b/x", "a/y"]
+
+
+def test_ids_that_each_file_counts_for_itself_rename_nothing():
+    frame = pd.DataFrame({"user": "u", "repo": [f"a/{n}" for n in range(60)]})
+    assert len(Interactions.from_frame(frame.assign(repo_id=[*range(30)] * 2)).repos) == 60
+
+
+def test_position_orders_a_flattened_starred_list():
+    births = ["2010-01-01", "2020-01-01"]
+    frame = pd.DataFrame({"user": "u", "full_name": ["a/a", "b/b"], "created_at": births})
+    data = Interactions.from_frame(frame.assign(position=[0, 1]))
+    assert data.pairs["position"].tolist() == [0, 1] and "time" not in data.pairs
+    assert "'created_at' was left unread" in str(data.intake)
+    chosen = Interactions.from_frame(frame.assign(position=[0, 1]), columns={"time": "created_at"})
+    assert chosen.pairs["position"].tolist() == [1, 0] and not chosen.intake.noted.total()
+
+
+def test_a_time_in_the_future_is_never_the_newest():
+    written = ["2020-01-01", "2021-01-01", "2999-01-01", "9999-12-31", "9999-12-31"]
+    frame = pd.DataFrame({"user": "u", "repo": list("abcdb"), "time": written})
+    data = Interactions.from_frame(frame)
+    assert data.pairs["time"].max() == pd.Timestamp("2021-01-01").timestamp()
+    assert data.pairs["position"].tolist() == [1, 0, 1, 1]
+    assert "2  times in the future" in str(data.intake)
+
+
+def test_deeply_nested_lists_meet_a_limit(tmp_path):
+    text = '{"user": "a", "repo": "b", "language": ' + "[" * 400 + "]" * 400 + "}"
+    with pytest.raises(DataError, match="nests too deeply. The limit is 32"):  # noqa: RUF043
+        read_interactions(save(tmp_path / "s.json", text))

@@ -4,7 +4,7 @@ import itertools
 from functools import lru_cache
 from pathlib import Path
 
-from reprec._reading.json_files import Adapter, Record
+from reprec._reading.formats.json_records import Adapter, Record
 from reprec._reading.schema import Schema
 from reprec._reading.sources import unpacked_name
 
@@ -29,15 +29,17 @@ def github_rows(path: Path, schema: Schema) -> Adapter:
         if "actor" in record and ("payload" in record or isinstance(record["actor"], dict)):
             return _event(record)
         repo = record["repo"] if isinstance(record.get("repo"), dict) else record
-        if "full_name" not in repo or names_a_user(tuple(record)):
+        name = repo.get("full_name") or repo.get("nameWithOwner") or repo.get("fullName")
+        if not name or names_a_user(tuple(record)):
             return record
-        return {
+        row = {
             "user": user,
-            "repo": repo["full_name"],
+            "repo": name,
+            "repo_id": _as_text(repo.get("id")),
             "position": next(positions),
-            "language": repo.get("language"),
-            **({"time": record["starred_at"]} if "starred_at" in record else {}),
+            "language": repo.get("language") or repo.get("primaryLanguage"),
         }
+        return row | {"time": record["starred_at"]} if "starred_at" in record else row
 
     return adapt
 
@@ -53,7 +55,13 @@ def _event(event: Record) -> Record | str:
     return {
         "user": actor.get("login") if isinstance(actor, dict) else actor,
         "repo": None if name == "/" else name,  # a repository that has since been deleted
+        "repo_id": None if isinstance(repo, str) else _as_text(repo.get("id")),
         "time": event.get("created_at"),
         "action": EVENTS[event["type"]],
         "language": (event.get("repository") or {}).get("language"),
     }
+
+
+def _as_text(number: object) -> str | None:
+    """A column of text takes less memory than one of Python's numbers."""
+    return str(number) if number else None

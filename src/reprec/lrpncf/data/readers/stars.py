@@ -1,113 +1,48 @@
-"""The columns of a table of stars or of languages, and what their cells mean."""
+"""What the cells of a table of stars mean, and which rows are no stars."""
 
-from typing import Any
-
+import numpy as np
 import pandas as pd
 
-from reprec._reading import cells
-from reprec._reading.schema import Schema
+from reprec._reading import cells, times
 from reprec._reading.tables import Table
 from reprec.lrpncf.data.readers.github import EVENTS, OTHER_EVENTS
+from reprec.lrpncf.data.readers.identity import complete_names
+from reprec.lrpncf.data.readers.languages import language_cells
 
-_REPO = (
-    "repo, repository, full_name, name_with_owner, repo_full_name, repo_name, repository_name, "
-    "item, project, repo_id, repository_id, item_id, project_id"
-)
-# What tells apart repositories whose names have no owner in them.
-_NAMESAKES = {
-    "owner": "owner, repo_owner, repository_owner, owner_login",
-    "repo_id": "repo_id, repository_id",
-}
-_LANGUAGE = "language, languages, primary_language, repo_language, lang"
-STARS = Schema(
-    {
-        "user": "user, login, username, user_login, actor_login, actor, stargazer, developer, "
-        "user_id, actor_id",
-        "repo": _REPO,
-        "time": "time, starred_at, timestamp, datetime, date, created_at",
-        "position": "position",
-        "action": "action, event, event_type, type",
-        "language": _LANGUAGE,
-        **_NAMESAKES,
-    },
-    required=("user", "repo"),
-)
-LANGUAGES = Schema(
-    {"repo": _REPO, "language": _LANGUAGE, **_NAMESAKES}, required=("repo", "language")
-)
-_LIST_MARKS = r"""^\[?\s*['"]|['"]\s*\]?$|^\[\]$"""  # of a Python or JSON list saved as text
 _ACTIONS = {
-    **dict.fromkeys(["", "star", "stars", "starred", "watch", "watched"], "star"),
+    # "started" is what GitHub's WatchEvent calls it.
+    **dict.fromkeys(["", "star", "stars", "starred", "started", "watch", "watched"], "star"),
     **dict.fromkeys(["fork", "forks", "forked"], "fork"),
     **dict.fromkeys(["contribute", "contributed", "contribution", "commit", "push"], "contribute"),
     "pullrequest": "contribute",
     **{event.lower(): action for event, action in EVENTS.items()},
 }
+_BOT_MARK = "[bot]"
+_UNMARKED_BOTS = ["dependabot", "github-actions", "Copilot"]
+"""GitHub's own, which some of its data shows without the mark."""
+_YES_OR_NO = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+RATINGS = ("rating", "label")
 
 
-def clean_stars(table: Table) -> pd.DataFrame:
-    """The rows with a user and a repository, with typed `time`, `position` and `action`."""
+def clean_stars(table: Table, min_rating: float | None) -> pd.DataFrame:
+    """The rows in which a person likes a repository, with typed `time`, `position` and `action`."""
+    cells.check_nesting(table)
     for name, word in (("user", "user"), ("repo", "repository")):
         table.frame[name] = cells.ids(table, name)
         table.drop(table.frame[name] == "", f"rows without a {word}")
-    _complete_names(table)
+    users = table.frame["user"]
+    table.drop(users.str.endswith(_BOT_MARK) | users.isin(_UNMARKED_BOTS), "rows of bots")
+    complete_names(table)
     if "action" in table.frame:
         _clean_actions(table)
+    _drop_dislikes(table, min_rating)
     if "language" in table.frame:
-        table.frame["language"] = _languages(table.frame["language"])
-    for name, read in (("time", cells.seconds), ("position", _positions)):
+        table.frame["language"] = language_cells(table.frame["language"])
+    for name, read in (("time", times.seconds), ("position", _positions)):
         if name in table.frame:
             table.frame[name] = read(table, name)
             table.intake.noted[f"rows without a {name}"] += int(table.frame[name].isna().sum())
-    return table.frame
-
-
-def clean_languages(table: Table) -> pd.DataFrame:
-    """The rows of a table of languages that name both a repository and a language."""
-    table.frame["repo"] = cells.ids(table, "repo")
-    table.drop(table.frame["repo"] == "", "language rows without a repository")
-    _complete_names(table)
-    table.frame["language"] = _languages(table.frame["language"])
-    table.drop(table.frame["language"] == "", "language rows without a language")
-    table.intake.merged["repeated language rows"] += int(table.frame.duplicated().sum())
-    return language_pairs(table.frame)
-
-
-def language_pairs(frame: pd.DataFrame) -> pd.DataFrame:
-    """One row for each repository and language, from cells that may list several."""
-    pairs = frame[["repo", "language"]].dropna().drop_duplicates()
-    pairs = pairs.assign(language=pairs["language"].str.split(r"[,;|]", regex=True))
-    pairs = pairs.explode("language", ignore_index=True)
-    pairs["language"] = cells.text(pairs["language"]).str.replace(_LIST_MARKS, "", regex=True)
-    return pairs[pairs["language"] != ""]
-
-
-def _complete_names(table: Table) -> None:
-    """Many people own a `dotfiles`: join a bare name to its owner, or refuse to merge namesakes."""
-    frame = table.frame
-    if "owner" in frame and (bare := ~frame["repo"].str.contains(r"/|^\d+$")).any():
-        owners = cells.text(frame["owner"][bare])
-        frame.loc[bare, "repo"] = (owners + "/").where(owners != "", "") + frame["repo"][bare]
-    if "repo_id" in frame:
-        bare = frame[~frame["repo"].str.contains("/")]
-        ids = cells.text(bare["repo_id"]).replace("", None)
-        header = table.headers.get("repo_id")
-        advice = f"has several ids. Write it as owner/name, or pass --column repo={header}"
-        table.refuse(ids.groupby(bare["repo"]).transform("nunique") > 1, "repo", advice)
-    table.frame = frame.drop(columns=list(_NAMESAKES), errors="ignore")
-
-
-def _languages(column: pd.Series) -> pd.Series:
-    """As text. GitHub's APIs also give `{"name": "C"}`, or `{"C": bytes, "Go": bytes}`."""
-
-    def as_text(cell: Any) -> Any:
-        if isinstance(cell, dict) and "name" in cell:
-            return cell["name"]
-        return "|".join(str(as_text(x)) for x in cell) if pd.api.types.is_list_like(cell) else cell
-
-    if not isinstance(column.dtype, pd.StringDtype):
-        column = pd.Series([*map(as_text, column.tolist())], column.index, object)
-    return cells.known(column)
+    return table.frame.drop(columns=["event", *RATINGS], errors="ignore")
 
 
 def _positions(table: Table, name: str) -> pd.Series:
@@ -117,15 +52,44 @@ def _positions(table: Table, name: str) -> pd.Series:
     return positions
 
 
+def _drop_dislikes(table: Table, min_rating: float | None) -> None:
+    """A rating or label of 0 or less is no star. `min_rating` is the bar for the first of these."""
+    for name in RATINGS:
+        if name not in table.frame:
+            continue
+        ratings = _ratings(table, name)
+        if min_rating is not None:
+            table.drop(~(ratings >= min_rating), f"rows without a {name} of {min_rating:g} or more")
+            min_rating = None
+        else:
+            table.intake.noted[f"rows without a number as {name}, kept"] += int(
+                ratings.isna().sum()
+            )
+            table.drop(ratings <= 0, f"rows with a {name} of 0 or less")
+
+
+def _ratings(table: Table, name: str) -> pd.Series:
+    """As numbers. A column with none at all, such as labels of issues, is about other things."""
+    codes, found = pd.factorize(cells.known(table.frame[name]))
+    distinct = pd.Series(found).str.lower().replace(_YES_OR_NO).str.replace(",", ".")
+    values = cells.numbers(distinct.str.replace("\N{MINUS SIGN}", "-"))
+    if values.notna().any():
+        wrong = pd.Series((values.isna() & (distinct != "")).to_numpy()[codes], table.frame.index)
+        advice = f'is not a number. To leave the column unread, pass --column {name}=""'
+        table.refuse(wrong, name, advice)
+    return pd.Series(values.to_numpy(np.float64)[codes], table.frame.index)
+
+
 def _clean_actions(table: Table) -> None:
-    found = cells.known(table.frame["action"]).str.lower().str.replace(r"[ _-]", "", regex=True)
+    found = _action_words(table.frame["action"])
+    if "event" in table.frame:  # GH Archive's type, beside a payload's action such as "opened"
+        events = _action_words(table.frame["event"])
+        found = found.mask(events.str.endswith("event"), events)
     actions = found.map(_ACTIONS).astype("str")
     other_event = actions.isna() & found.str.endswith("event")
+    names_an_action = other_event | (actions.notna() & (found != ""))
     header = table.headers.get("action", "action")
-    if (
-        header.strip().lower() == "type"
-        and not (other_event | actions.notna() & (found != "")).any()
-    ):
+    if header.strip().lower() == "type" and not names_an_action.any():
         table.intake.noted[f"rows whose {header!r} was not read: it names no action"] += len(found)
         del table.frame["action"]
         return
@@ -134,3 +98,7 @@ def _clean_actions(table: Table) -> None:
     table.intake.noted["rows without an action, taken as stars"] += int((found == "").sum())
     table.frame["action"] = actions
     table.drop(other_event, OTHER_EVENTS)
+
+
+def _action_words(column: pd.Series) -> pd.Series:
+    return cells.known(column).str.lower().str.replace(r"[ _-]", "", regex=True)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from reprec._reading.json_files import Record
+from reprec._reading.formats import read_tables
+from reprec._reading.formats.json_records import Record
 from reprec._reading.schema import Schema
 from reprec._reading.sources import Paths, as_paths, suffix_of
-from reprec._reading.table_files import read_tables
 from reprec._reading.tables import Table, table_from_frame
 from reprec.seren2vec.data.clean import CleanPapers
 from reprec.seren2vec.data.readers.papers import PAPERS, Years, clean_papers, outside

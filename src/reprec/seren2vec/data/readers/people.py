@@ -8,10 +8,10 @@ from typing import TypeAlias
 import pandas as pd
 
 from reprec._reading import cells
+from reprec._reading.formats import read_tables
 from reprec._reading.intake import Intake
 from reprec._reading.schema import Schema
 from reprec._reading.sources import Paths, as_paths
-from reprec._reading.table_files import read_tables
 from reprec._reading.tables import table_from_frame
 from reprec.errors import DataError
 from reprec.seren2vec.data.readers.names import plain_name

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reprec._reading.json_files import Record
+from reprec._reading.formats.json_records import Record
 
 _NO_AUTHOR_ID = "A9999999999"  # OpenAlex's id for everyone it has not identified
 

@@ -4,13 +4,15 @@ import json
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 from reprec._reading import sources, tables
+from reprec._reading.formats import json_records, read_tables
 from reprec._reading.schema import Schema
-from reprec._reading.table_files import read_tables
 from reprec.errors import ConfigError, DataError
 
 SCHEMA = Schema({"user": "user, login", "repo": "repo, full_name"}, required=("user", "repo"))
@@ -19,9 +21,9 @@ ROWS = [["ada", "a/b"], ["bo", "c/d"]]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, name="stars.csv", **columns):
+    def read(content, name="stars.csv", encoding="utf-8", **columns):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_tables(tmp_path / name, SCHEMA.choosing(columns))[0]
+        return read_tables(tmp_path / name, SCHEMA.choosing(columns), encoding=encoding)[0]
 
     return read
 
@@ -133,24 +135,55 @@ A, B = ({"user": user, "repo": repo} for user, repo in ROWS)
         f"{json.dumps(A)}\n\n{json.dumps(B)}",
         json.dumps([A, B], indent=2),
         json.dumps([A]) + json.dumps([B]),
+        json.dumps([[A], [B]]),
+        json.dumps(A) + json.dumps(B) + "\n",
+        json.dumps(A, indent=1) + "\n" + json.dumps(B, indent=1),
         json.dumps({"meta": {}, "results": [A, B]}),
         json.dumps([A | {"padding": "x" * 3 * sources.CHUNK}, B]),
     ],
-    ids=["lines", "array", "pages", "answer", "long"],
+    ids=["lines", "array", "pages", "slurp", "glued", "jq", "answer", "long"],
 )
-def test_json_layouts(read, text):
-    assert cells(read(text, "s.json")) == ROWS
+@pytest.mark.parametrize("name", ["s.json", "part_0000"])
+def test_json_layouts(read, text, name):
+    assert cells(read(text, name)) == ROWS
+
+
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize("damage", ['{"user": "cy", "re', '{"user": "c{"user": "x"}', "\0\0", "7"])
+def test_a_damaged_line_is_counted_and_reading_goes_on(read, place, damage):
+    lines = [json.dumps(A), json.dumps(B)]
+    lines.insert(place, damage)
+    table = read("\n".join(lines), "s.jsonl")
+    assert cells(table) == ROWS
+    why = f"lines that are not valid JSON (first at s.jsonl, line {place + 1})"
+    assert table.intake.dropped == {why: 1} and table.intake.read.total() == 3
+
+
+@pytest.mark.parametrize("layout", ["[{}, {}]{}", "[{}, {}{}", "[[{}, {}], {}]", "{}\n{}\n{}"])
+def test_a_rate_limit_message_is_named(read, layout):
+    message = {"message": "API rate limit exceeded for user ID 1.", "documentation_url": "..."}
+    table = read(layout.format(*map(json.dumps, [A, B, message])), "s.json")
+    assert cells(table) == ROWS and "rate limit" in str(table.intake)
+
+
+@pytest.mark.parametrize("layout", ["{0}\n{1}", "[{0}, {1}]"])
+def test_the_limit_on_a_json_record(read, monkeypatch, layout):
+    monkeypatch.setattr(json_records, "MAX_RECORD_BYTES", 2**20)
+    within, over = (json.dumps(B | {"x": "x" * size}) for size in (2**20 - 99, 2**20))
+    assert cells(read(layout.format(json.dumps(A), within), "s.json")) == ROWS
+    with pytest.raises(DataError, match="a JSON record is over 1 MB, which is the limit"):
+        read(layout.format(json.dumps(A), over), "s.json")
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (f'{json.dumps(A)}\n{{"user": \n\n oops}}', "line 4: not valid JSON"),
+        (f'[{json.dumps(A)},\n{{"user": \n\n oops}}]', "line 4: not valid JSON"),
         (f"[{json.dumps(A)},\n", "line 2: the JSON array is not closed"),
-        (f"{json.dumps(A)}\n7", "line 2: expected a JSON object"),
+        (f"[{json.dumps(A)},\n7]", "line 2: expected a JSON object"),
         ('{"a":' * 100_000, "nests too deeply"),
-        ("[" * 100_000 + "{}", "expected a JSON object"),
-        ('{"message": "Not Found"}', "no user column .found: message"),
+        ("[" * 900 + "{}" + "]" * 900, "The limit is 2 levels"),
+        (f"{json.dumps(A)}\nnot\njson", "most lines are not valid JSON"),
         (" \n", "is empty"),
     ],
     ids=range(7),
@@ -188,3 +221,54 @@ def test_a_long_cell_is_read_and_the_csv_modules_limit_is_left_alone(read):
     limit = csv.field_size_limit()
     assert cells(read(f"user,repo\nada,{'x' * (limit + 1)}\n")) == [["ada", "x" * (limit + 1)]]
     assert csv.field_size_limit() == limit
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "UTF8"])
+@pytest.mark.parametrize("text", ["user,repo\nJürgen,a–b\n", '{"user": "Jürgen", "repo": "a–b"}'])
+def test_a_named_encoding(read, encoding, text):
+    assert cells(read(text.encode(encoding), encoding=encoding)) == [["Jürgen", "a–b"]]
+
+
+def test_errors_about_encodings_name_the_option(read):
+    with pytest.raises(DataError, match="line 2: this is not UTF-8 text.*--encoding cp1252"):  # noqa: RUF043
+        read("user,repo\nJürgen,a/b\n".encode("cp1252"))
+    with pytest.raises(DataError, match="not UTF-16 text"):
+        read("user,repo\nada,a/b\n", encoding="utf-16")
+    for name in ("latin-99", "hex"):
+        with pytest.raises(ConfigError, match="is no text encoding"):
+            read("user,repo\n", encoding=name)
+
+
+def test_a_quote_in_a_tsv_file_cannot_swallow_a_row(read):
+    text = 'user\trepo\ta\tb\tc\td\nada\t"x\t1\t2\t3\t4\nbo\ty"\t1\t2\t3\t4\n'
+    assert cells(read(text, "s.tsv")) == [["ada", '"x'], ["bo", 'y"']]
+
+
+def test_files_put_end_to_end_repeat_their_header_with_its_mark(read):
+    assert cells(read('\ufeff"user","repo"\nada,a/b\n\ufeff"user","repo"\nbo,c/d\n')) == ROWS
+
+
+def test_the_intake_names_no_folder(read, tmp_path):
+    intake = str(read("Stars\nuser,repo\nada,a/b\n").intake)
+    assert "rows in stars.csv" in intake and "first at stars.csv" in intake
+    assert tmp_path.name not in intake
+
+
+@pytest.mark.parametrize("in_lists", [False, True])
+def test_a_tiny_parquet_file_that_stands_for_gigabytes_is_refused(tmp_path, in_lists):
+    rows = 5000
+    repeated = pa.DictionaryArray.from_arrays(pa.array([0] * rows), ["x" * 2**20])
+    column = pa.ListArray.from_arrays([0, rows], repeated) if in_lists else repeated
+    table = pa.table({"user": ["a"] * len(column), "repo": column})
+    options = {"compression": "zstd", "store_schema": False, "write_statistics": False}
+    parquet.write_table(table, tmp_path / "s.parquet", dictionary_pagesize_limit=2**22, **options)
+    assert (tmp_path / "s.parquet").stat().st_size < 2000
+    with pytest.raises(DataError, match="unpack to over 4 GB, which is the limit"):
+        read_tables(tmp_path / "s.parquet", SCHEMA)
+
+
+@pytest.mark.parametrize("coding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_without_dictionaries(tmp_path, coding):
+    table = pa.Table.from_pylist([A, B])
+    parquet.write_table(table, tmp_path / "s.pq", use_dictionary=False, column_encoding=coding)
+    assert cells(read_tables(tmp_path / "s.pq", SCHEMA)[0]) == ROWS
