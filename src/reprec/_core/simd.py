@@ -19,6 +19,10 @@ from numba.extending import models, overload, register_model
 from numpy.typing import DTypeLike
 
 LANES = 16
+"""The float32 numbers in the widest vector register, and in one cache line."""
+ALL_LANES = 2**LANES - 1
+"""A mask with the bit of every lane set."""
+_CACHE_LINE = 64  # bytes
 intrinsic: Any = extending.intrinsic  # its own annotations count the hidden first argument
 _FLAGS = ("contract", "nsz")  # a product and a sum may fuse
 _INT = ir.IntType(32)
@@ -27,8 +31,8 @@ _INT = ir.IntType(32)
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     """Zeros that start on a cache line, so that no load of a row straddles two."""
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + 64, np.uint8)
-    start = -raw.ctypes.data % 64
+    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
@@ -70,25 +74,28 @@ def _operation(result: Any, arguments: tuple[Any, ...], emit: Callable[..., Any]
 
 
 def _shuffle(builder: Any, left: Any, right: Any, lanes: Any) -> Any:
+    """A row of the given `lanes`, which count through `left` and then through `right`."""
     return builder.shuffle_vector(left, right, ir.VectorType(_INT, LANES)(list(lanes)))
 
 
 def _splat(builder: Any, row: Any, number: Any) -> Any:
+    """A row of the type `row`, with `number` in every lane."""
     if number.type != row.element:
-        number = (builder.fptrunc if row.element == ir.FloatType() else builder.fpext)(
-            number, row.element
-        )
+        convert = builder.fptrunc if row.element == ir.FloatType() else builder.fpext
+        number = convert(number, row.element)
     first = builder.insert_element(row(None), number, _INT(0))
     return _shuffle(builder, first, first, [0] * LANES)
 
 
 def _pointers(builder: Any, data: Any, starts: Any, offset: Any, to: Any) -> list[Any]:
+    """A pointer of the type `to` at each `start + offset` of `data`."""
     starts = starts if isinstance(starts, list) else [starts]
     data = builder.gep(data, [offset])
     return [builder.bitcast(builder.gep(data, [start]), to.as_pointer()) for start in starts]
 
 
 def _count(starts: Any) -> int:
+    """The number of rows that the type `starts`, an integer or a tuple, stands for."""
     return len(starts) if isinstance(starts, types.BaseTuple) else 1
 
 
@@ -122,7 +129,8 @@ def prefetch(_: Any, array: Any, starts: Any, offset: Any) -> Any:
         for at in _pointers(builder, data, starts, offset, ir.IntType(8)):
             kind = ir.FunctionType(ir.VoidType(), [at.type, _INT, _INT, _INT])
             function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-            builder.call(function, [at, _INT(0), _INT(2), _INT(1)])
+            for_reading, into_second_cache, as_data = _INT(0), _INT(2), _INT(1)
+            builder.call(function, [at, for_reading, into_second_cache, as_data])
 
     return _operation(types.void, (array, starts, offset), emit)
 
@@ -219,15 +227,18 @@ def lanes_below(_: Any, block: Any, limit: Any) -> Any:
 
 
 def _define(function: Any, instruction: str) -> None:
+    """Make the operator `function` apply LLVM's `instruction` to blocks, lane by lane."""
+
     @intrinsic
     def apply(_: Any, left: Any, right: Any) -> Any:
         block = max((left, right), key=lambda kind: getattr(kind, "rows", 0))
 
-        def emit(builder: Any, *operands: Any) -> Any:
-            sides = [
-                x if isinstance(x, list) else [_splat(builder, block.row, x)] for x in operands
-            ]
-            pairs = zip(*(side * (block.rows // len(side)) for side in sides), strict=True)
+        def broadcast(builder: Any, operand: Any) -> list[Any]:
+            rows = operand if isinstance(operand, list) else [_splat(builder, block.row, operand)]
+            return rows * (block.rows // len(rows))
+
+        def emit(builder: Any, lefts: Any, rights: Any) -> Any:
+            pairs = zip(broadcast(builder, lefts), broadcast(builder, rights), strict=True)
             return [getattr(builder, instruction)(a, b, flags=_FLAGS) for a, b in pairs]
 
         return _operation(block, (left, right), emit)

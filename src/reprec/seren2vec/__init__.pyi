@@ -1,12 +1,12 @@
-from .baselines.embeddings import DeepWalk as DeepWalk
-from .baselines.embeddings import Node2vec as Node2vec
+from .baselines.deepwalk import DeepWalk as DeepWalk
+from .baselines.deepwalk import Node2vec as Node2vec
+from .baselines.frequent import FrequentCoauthors as FrequentCoauthors
 from .baselines.neighbours import KFN as KFN
 from .baselines.neighbours import AdamicAdar as AdamicAdar
 from .baselines.recent import RecentRWR as RecentRWR
 from .baselines.restarts import RWR as RWR
 from .baselines.restarts import RWRW as RWRW
 from .baselines.restarts import TANGENT as TANGENT
-from .baselines.restarts import FrequentCoauthors as FrequentCoauthors
 from .data.corpus import Corpus as Corpus
 from .data.corpus import Split as Split
 from .data.simulation import simulate as simulate

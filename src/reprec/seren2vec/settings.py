@@ -10,6 +10,7 @@ from reprec.seren2vec.data.settings import GraphSettings as GraphSettings
 from reprec.seren2vec.ranker.settings import RankerSettings
 
 EVALUATOR_SEED = 1000
+"""Far from the seeds that fits take, so that no model shares the evaluator's topics by accident."""
 
 
 class RWRSettings(GraphSettings):
@@ -56,8 +57,9 @@ class MeasureSettings(GraphSettings):
     """Gibbs sweeps over the words."""
     area_threshold: float = Field(0.6, ge=0, le=1)
     """The cosine above which an author belongs to an area."""
-    area_count: Literal["new", "all"] = "new"
-    """US counts j's areas that are not i's (the paper's prose), or all (its Algorithm 1)."""
+    area_count: Literal["all", "new"] = "all"
+    """Unexpectedness counts all of a co-author's areas (line 4 of the paper's Algorithm 1), or only
+    those that are new to the target (its prose)."""
     betweenness_sources: int | None = Field(None, ge=1)
     """Estimate betweenness from this many sources. The default is exact up to 100,000 authors."""
 
@@ -71,8 +73,10 @@ class WeightSettings(MeasureSettings):
     """The share of unexpectedness."""
     gamma: float = Field(0.375, ge=0)
     """The share of value."""
-    scaling: Literal["none", "rank", "minmax"] = "rank"
-    """How each score is scaled before mixing. `none` is the paper as printed."""
+    scaling: Literal["none", "share", "rank", "minmax"] = "rank"
+    """How each score is scaled before mixing. `none` is the paper as printed. `share` divides by
+    the sum over the target's co-authors, so that `alpha`, `beta` and `gamma` are shares of a step.
+    `rank` is the percentile among all edges, and `minmax` maps all edges to [0, 1]."""
     shuffle_weights: bool = False
     """A control: deal the weights out to the edges at random."""
 
@@ -126,7 +130,7 @@ class ExpectedSettings(MeasureSettings):
     """How the evaluator, and the control that games it, find the expected co-authors."""
 
     seed: int = Field(EVALUATOR_SEED, ge=0, lt=2**31)
-    """Not the models' default, so that no model shares the evaluator's topics by accident."""
+    """The seed of the evaluator's topics, which is not the models' default."""
 
 
 MODELS: dict[str, type[Settings]] = {

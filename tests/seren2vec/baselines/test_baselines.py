@@ -2,6 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+import reprec
 from reprec.seren2vec import (
     KFN,
     RWR,
@@ -14,6 +15,8 @@ from reprec.seren2vec import (
     Seren2vec,
     evaluate,
 )
+from reprec.seren2vec.data import graph as graph_module
+from reprec.seren2vec.serendipity.local_walk import LocalWalk
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +60,21 @@ def test_tangent_divides_by_relevance_among_neighbours(club):
     for node in "0", "9", "26":
         among = np.mean([ranks[a][b] for a in graph[node] for b in graph[node] if a != b])
         assert model.score("5", node)[0, 0] == pytest.approx(ranks["5"][node] / among, rel=0.01)
+
+
+@pytest.mark.parametrize("model", [RWR, RecentRWR, RWRW, TANGENT, FrequentCoauthors])
+def test_a_large_graph_is_walked_locally_to_the_same_lists(
+    model, simulated_split, monkeypatch, tmp_path
+):
+    fitted = model().fit(simulated_split.train)
+    targets = fitted.authors_.names[:20]
+    exact = fitted.recommend(targets.tolist(), 5)
+    fitted.save(tmp_path / "model.reprec")
+    monkeypatch.setattr(graph_module, "EXACT_UP_TO", 0)
+    loaded = reprec.load(tmp_path / "model.reprec")
+    local = loaded.recommend(targets.tolist(), 5)
+    assert isinstance(loaded._walk, LocalWalk)
+    np.testing.assert_allclose(local["score"], exact["score"], rtol=0.02)
 
 
 def test_adamic_adar_is_networkxs(club):

@@ -1,4 +1,5 @@
 import heapq
+import sys
 
 import networkx as nx
 import numpy as np
@@ -7,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
+from reprec.errors import ConfigError
 from reprec.seren2vec import Corpus, DeepWalk, evaluate
 from reprec.seren2vec.embedding.huffman import huffman_tree
 from reprec.seren2vec.embedding.skipgram import gensim_options, skipgram
 from reprec.seren2vec.embedding.skipgram_kernel import train
+from reprec.seren2vec.embedding.vectors import unit_rows
 from reprec.seren2vec.embedding.walks import Walks
-from reprec.seren2vec.serendipity.areas import unit_rows
 from reprec.seren2vec.settings import EmbeddingSettings
 
 
@@ -71,6 +73,7 @@ def purity(vectors):
 
 @pytest.mark.parametrize("more", [{}, {"threads": 2}, {"threads": 2, "repeatable": False}])
 def test_the_kernel_learns_the_geometry_that_gensim_does(embed, more):
+    pytest.importorskip("gensim")
     reference, ours = embed(backend="gensim"), embed(**more)
     assert np.corrcoef(cosines(reference), cosines(ours))[0, 1] > 0.9
     assert purity(ours) >= purity(reference) - 0.01 > 0.95
@@ -95,7 +98,18 @@ def test_no_gensim_default_changes_the_model():
     assert wanted.items() <= gensim_options(EmbeddingSettings()).items()
 
 
+def test_a_missing_gensim_is_named(as_corpus, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    corpus = as_corpus(["a|b", "b|c"])
+    with pytest.raises(ConfigError, match="pip install gensim"):
+        DeepWalk(dim=8, walks=1).fit(corpus).to_gensim()
+    with pytest.raises(ConfigError, match="pip install gensim"):
+        DeepWalk(dim=8, walks=1, backend="gensim").fit(corpus)
+
+
 def test_precision_on_real_papers_is_gensims(real_data):
+    pytest.importorskip("gensim")
     split = Corpus.read(real_data / "dblp/papers.csv.gz").split((2005, 2005), (2006, 2010))
     small = {"dim": 32, "walks": 4, "walk_length": 40, "threads": 1}
     models = {

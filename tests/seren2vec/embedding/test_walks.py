@@ -41,6 +41,21 @@ def test_steps_follow_the_weights_and_the_bias(as_graph, p, q):
             assert_frequencies(counts[previous, here, near], (dense[here] * bias)[near])
 
 
+@pytest.mark.parametrize(("p", "q"), [(0.25, 4), (4, 0.25)])
+def test_the_bias_holds_at_a_hub_with_more_neighbours_than_marked_bits(as_graph, p, q):
+    # 0 is the hub. 1 is tied to every third leaf from 70 on, and so to none of the first 64.
+    star = nx.star_graph(150)
+    tied = np.arange(70, 151, 3)
+    star.add_edges_from((1, leaf) for leaf in tied)
+    graph = as_graph(star)
+    weights = np.where((graph.source == 1) & (graph.target == 0), 100.0, 1.0)
+    walks = walk(graph, weights, 200, 80, p=p, q=q)
+    after = walks[:, 2:][(walks[:, :-2] == 1) & (walks[:, 1:-1] == 0)]
+    bias = np.full(151, 1 / q)
+    bias[tied], bias[1] = 1, 1 / p
+    assert_frequencies(np.bincount(after, minlength=151)[1:], bias[1:])
+
+
 def test_a_hub_of_ten_thousand(as_graph):
     graph = as_graph(nx.star_graph(10_000))
     weights = np.random.default_rng(0).uniform(0.2, 5, graph.ties.nnz)

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_limits
 
 from reprec.seren2vec.serendipity import betweenness as module
 from reprec.seren2vec.serendipity.betweenness import betweenness
@@ -55,6 +56,15 @@ def test_equal_components_score_alike_and_as_networkx_does(as_graph, size):
     scores = eigenvector_centrality(graph)
     np.testing.assert_allclose(scores, np.r_[wanted, wanted, 0] / 2, rtol=1e-7)
     assert np.array_equal(scores, eigenvector_centrality(graph))
+
+
+def test_the_eigenvector_is_the_same_on_any_number_of_blas_threads(as_graph):
+    graph = as_graph(nx.barabasi_albert_graph(30_000, 2, 0))  # long enough for BLAS to split
+    found = []
+    for threads in 1, 2:
+        with threadpool_limits(threads):
+            found.append(eigenvector_centrality(graph))
+    assert np.array_equal(*found)
 
 
 def test_tiny_entries_are_accurate_down_to_the_floor(as_graph):

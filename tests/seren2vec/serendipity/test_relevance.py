@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reprec.seren2vec.serendipity.local_walk import LocalWalk
 from reprec.seren2vec.serendipity.relevance import edge_relevance, neighbour_relevance
 from reprec.seren2vec.serendipity.rwr import RandomWalk
 
@@ -32,6 +33,30 @@ def test_full_scores_match_a_direct_solve(as_graph, random_graph, directed):
     alone = RandomWalk(graph, weights=weights).scores(sources[:1])
     np.testing.assert_allclose(alone, exact[:1], rtol=1e-6, atol=1e-9)
     assert not scores[graph.component[sources, None] != graph.component].any()
+
+
+@given(
+    seed=st.integers(0, 1000),
+    restart=st.sampled_from([0.01, 0.15, 0.9]),
+    threshold=st.sampled_from([1e-2, 1e-4, 1e-6]),
+    directed=st.booleans(),
+)
+def test_a_local_walk_is_within_its_bound(
+    as_graph, random_graph, seed, restart, threshold, directed
+):
+    graph = as_graph(random_graph(seed))
+    weights = np.random.default_rng(seed).random(graph.ties.nnz) if directed else None
+    exact = direct_solve(graph, restart, weights)
+    scores = LocalWalk(graph, restart, weights, threshold).candidate_scores(np.arange(len(graph)))
+    assert np.isneginf(scores[graph.component[:, None] != graph.component]).all()
+    shortfall, rounding = exact - np.maximum(scores, 0), 1e-4 * exact + 1e-12
+    assert (shortfall >= -rounding).all()
+    assert (shortfall <= threshold * (graph.degree @ exact) + rounding).all()
+
+
+def test_a_local_walk_stays_local(as_graph):
+    scores = LocalWalk(as_graph(nx.path_graph(5000)), 0.15).candidate_scores(np.array([2500]))
+    assert 10 < np.isfinite(scores).sum() < 100
 
 
 def test_relevance_among_neighbours(as_graph, random_graph):

@@ -9,11 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import rankdata
 
+from reprec._core import storage
+from reprec.errors import DataError
 from reprec.seren2vec import RWRW, Corpus, Seren2vec
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.serendipity.areas import agreement, infer_areas, labelled_areas
 from reprec.seren2vec.serendipity.topics import Topics, fit_topics
-from reprec.seren2vec.serendipity.weights import scale
+from reprec.seren2vec.serendipity.weights import percentiles, weight_terms
 
 
 def test_ties_count_joint_papers_and_a_crowd_adds_none(as_corpus):
@@ -38,13 +40,37 @@ def test_edges_follow_from_nodes_as_the_paper_says(simulated_split, count):
     np.testing.assert_allclose(edges["weight"], mixed)
 
 
+def test_share_scaling_gives_each_score_its_share_of_every_step(simulated_split):
+    model = RWRW(scaling="share", alpha=0.2, beta=0.3, gamma=0.5).fit(simulated_split.train)
+    graph = model.graph_
+    terms = weight_terms(graph, model.measures_, model.settings)
+    for term, share in zip(terms, [0.2, 0.3, 0.5], strict=True):
+        np.testing.assert_allclose(graph.row_sums(term)[graph.nodes], share)
+    edges = model.edges_
+    value_share = edges["value"] / edges.groupby("source")["value"].transform("sum")
+    np.testing.assert_allclose(terms[2], 0.5 * value_share)
+
+
+def test_algorithm_1_measures_what_the_baselines_and_the_evaluator_do(simulated_split):
+    embedded = Seren2vec(dim=8, walks=1).fit(simulated_split.train)
+    walked = RWRW().fit(simulated_split.train)
+    assert storage.digest(embedded.measures_) == storage.digest(walked.measures_)
+
+
+def test_measures_of_another_corpus_are_refused(simulated_split, as_corpus):
+    foreign = RWRW().fit(as_corpus(["a|b", "b|c"])).measures_
+    for model in Seren2vec(), RWRW():
+        with pytest.raises(DataError, match="another corpus"):
+            model.fit(simulated_split.train, foreign)
+
+
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=40))
 def test_rank_scaling_is_scipys_even_with_rounding_noise(values):
     noisy = np.array(values) * (1 + 1e-14 * np.arange(len(values)))
-    np.testing.assert_allclose(scale(noisy, "rank"), rankdata(values) / len(values))
+    np.testing.assert_allclose(percentiles(noisy), rankdata(values) / len(values))
 
 
-@pytest.mark.parametrize("scaling", ["none", "rank", "minmax"])
+@pytest.mark.parametrize("scaling", ["none", "share", "rank", "minmax"])
 def test_equal_scores_give_no_nan(as_corpus, scaling):
     model = Seren2vec(dim=8, walks=2, scaling=scaling).fit(as_corpus(["a|b|c|d"]))
     assert np.isfinite(model.edges_["weight"]).all()
@@ -83,6 +109,7 @@ def test_a_future_paper_changes_nothing(simulated_split):
 
 
 def test_graphs_and_vectors_come_back_out():
+    pytest.importorskip("gensim")
     graph = nx.relabel_nodes(nx.karate_club_graph(), str)
     model = Seren2vec(dim=8, walks=5).fit(Corpus.from_networkx(graph))
     out, best = model.to_networkx(), model.similar("0", 3)

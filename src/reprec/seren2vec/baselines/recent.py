@@ -9,7 +9,7 @@ from reprec._core.statistics import latest
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.recommender import Recommender, Scores
-from reprec.seren2vec.serendipity.rwr import RandomWalk
+from reprec.seren2vec.serendipity.rwr import Walk, restart_walk
 from reprec.seren2vec.settings import RecentRWRSettings
 
 MAX_HALF_LIVES = 20
@@ -32,6 +32,7 @@ class RecentRWR(Recommender[RecentRWRSettings]):
     """
 
     settings_type = RecentRWRSettings
+    _draws = False
 
     faded_ties_: NDArray[np.float64]
     """On the edges of `graph_`."""
@@ -49,18 +50,16 @@ class RecentRWR(Recommender[RecentRWRSettings]):
         self.output_ = wrote @ _faded(corpus, settings.output_half_life)
 
     @cached_property
-    def _walk(self) -> RandomWalk:
+    def _walk(self) -> Walk:
         faded = Graph(self.graph_.matrix(self.faded_ties_), self.graph_.component)
-        return RandomWalk(faded, self.settings.restart)
+        return restart_walk(faded, self.settings.restart)
 
     @cached_property
     def _boost(self) -> NDArray[np.float32]:
         return (self.output_**self.settings.output_power).astype(np.float32)
 
     def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
-        scores, component = self._walk.scores(rows) * self._boost, self.graph_.component
-        np.copyto(scores, -np.inf, where=component[rows, None] != component)
-        return scores
+        return self._walk.candidate_scores(rows) * self._boost
 
 
 def _faded(corpus: Corpus, half_life: float) -> NDArray[np.float64]:

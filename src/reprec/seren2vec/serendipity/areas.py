@@ -11,13 +11,16 @@ from scipy import sparse
 from reprec._core.ids import Vocabulary
 from reprec._core.ranking import blocks
 from reprec._core.storage import storable
+from reprec._core.threads import one_blas_thread
 from reprec.errors import DataError
 from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.embedding.vectors import unit_rows
 
 if TYPE_CHECKING:
     from reprec.seren2vec.serendipity.topics import Topics
 
 MAX_AREAS = 1000
+"""Every author is compared with every area. A column with more holds something else."""
 
 
 @storable("seren2vec.Areas")
@@ -49,6 +52,7 @@ def labelled_areas(corpus: Corpus) -> Areas:
     return Areas(names, papers.sign().astype(np.float32).sorted_indices())
 
 
+@one_blas_thread()
 def infer_areas(
     corpus: Corpus, topics: "Topics", threshold: float
 ) -> tuple[Areas, NDArray[np.bool_]]:
@@ -88,12 +92,6 @@ def agreement(inferred: Areas, without: NDArray[np.bool_], labelled: Areas) -> f
     either = inferred.member.sum(axis=1) + labelled.member.sum(axis=1) - both
     known = np.diff(labelled.member.indptr) > 0
     return float(np.mean(both[known] / either[known]))
-
-
-def unit_rows(matrix: np.ndarray) -> np.ndarray:
-    """Rows scaled to length 1; a row of zeros stays so."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
-    return matrix / np.where(lengths > 0, lengths, 1)[:, None]
 
 
 def papers_by_area(corpus: Corpus, column: str = "area") -> tuple[Vocabulary, sparse.csr_array]:

@@ -12,6 +12,9 @@ from reprec._core.threads import in_threads
 from reprec.seren2vec.data.graph import Graph
 
 _EDGES_A_CALL = 2**27
+"""Sources × edges in one call of the kernel: a fraction of a second, so that Ctrl-C is prompt."""
+_WIDE_LEVEL = 16
+"""A level with over one node in this many is quicker to read in memory's order than as found."""
 
 
 def betweenness(
@@ -55,8 +58,10 @@ def _near_nodes_together(graph: Graph) -> NDArray[np.int64]:
 def _source_weights(component: NDArray[np.int32], sources: int | None, seed: int) -> np.ndarray:
     """How many nodes each stands for as a source: 1, unless its component is sampled."""
     weight, sizes = np.ones(len(component)), np.bincount(component)
+    if sources is None:
+        return weight
     rng = np.random.default_rng([seed, AuthorStream.BETWEENNESS_SOURCES])
-    for large in np.flatnonzero(sizes > sources) if sources else ():
+    for large in np.flatnonzero(sizes > sources):
         members = np.flatnonzero(component == large)
         weight[members] = 0
         weight[rng.choice(members, sources, replace=False)] = sizes[large] / sources
@@ -83,12 +88,14 @@ def _dependencies(
     visit_node = np.empty(size * LANES + 1, np.uint32)
     visit_mask = np.empty(size * LANES, np.uint16)
     level_start = np.zeros(size + 2, np.int64)
+    zeros = load(np.zeros(LANES), 0, 0)
     for first in range(0, len(sources), LANES):
         visits = 0
         for lane, source in enumerate(sources[first : first + LANES]):
             paths[source, lane], lane_weight[lane] = 1, weight[source]
             visit_node[lane], visit_mask[lane], seen[source] = source, 1 << lane, 1 << lane
             visits += 1
+        # Nearest first: count the shortest paths, a level of the search at a time.
         levels = 0
         while level_start[levels] < visits:
             level_start[levels + 1] = stop = visits
@@ -100,10 +107,11 @@ def _dependencies(
                     new = lanes & ~seen[other]
                     at = other * LANES
                     store(paths, at, 0, load(paths, at, 0) + keep(count, new))
+                    # Always written, and kept on the level's first visit: no branch to mispredict.
                     visit_node[np.uint64(visits)] = other
                     visits += (mask[other] == 0) & (new != 0)
                     mask[other] |= new
-            if visits - stop > size // 16:  # a wide level is quicker to read in memory's order
+            if visits - stop > size // _WIDE_LEVEL:
                 visit_node[stop:visits] = np.flatnonzero(mask)
             for visit in range(stop, visits):
                 node = visit_node[visit]
@@ -116,19 +124,18 @@ def _dependencies(
         for level in range(levels - 1, 0, -1):
             for visit in range(level_start[level], level_start[level + 1]):
                 node, lanes = visit_node[visit], visit_mask[visit]
-                beyond = keep(load(share, node * LANES, 0), 0)
+                beyond = zeros
                 for edge in range(indptr[node], indptr[node + 1]):
                     beyond += load(share, target[edge] * LANES, 0)
                 count = load(paths, node * LANES, 0)
                 scores[node] += total(keep(count * beyond, lanes))
-                mine = load(lane_weight, 0, 0) / count + beyond
-                store(paths, node * LANES, 0, keep(count, ~lanes) + keep(mine, lanes))
+                own_share = load(lane_weight, 0, 0) / count + beyond  # it waits in `paths`
+                store(paths, node * LANES, 0, keep(count, ~lanes) + keep(own_share, lanes))
             for visit in range(level_start[level], level_start[level + 1]):
                 at, lanes = visit_node[visit] * LANES, visit_mask[visit]
                 store(share, at, 0, load(share, at, 0) + keep(load(paths, at, 0), lanes))
-        zero = keep(load(lane_weight, 0, 0), 0)
         for node in visit_node[:visits]:
-            store(paths, node * LANES, 0, zero)
-            store(share, node * LANES, 0, zero)
+            store(paths, node * LANES, 0, zeros)
+            store(share, node * LANES, 0, zeros)
             seen[node] = 0
     return scores

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reprec._core.kernels import inline, kernel
-from reprec._core.simd import LANES, aligned_zeros, lanes_below, load, store
+from reprec._core.simd import ALL_LANES, LANES, aligned_zeros, lanes_below, load, store
 from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.serendipity.local_walk import LocalWalk
 
 _SOLVED = 1e-11
+"""Sweeps end once none changes a score by this much, which leaves an error under 1e-9."""
 
 
 class RandomWalk:
@@ -27,7 +29,7 @@ class RandomWalk:
         # edges predictable, and the rows read most often lie together.
         self._order = np.lexsort((-graph.degree, graph.component))
         self._place = np.argsort(self._order)
-        self._starts = np.concatenate([[0], np.cumsum(np.bincount(graph.component))])
+        self._component_start = np.concatenate([[0], np.cumsum(np.bincount(graph.component))])
         inflow = graph.matrix((1 - restart) * steps[graph.reverse])[self._order][:, self._order]
         self._inflow = (
             inflow.indptr.astype(np.uint32),
@@ -39,18 +41,39 @@ class RandomWalk:
 
     def scores(self, sources: NDArray[np.integer]) -> NDArray[np.float32]:
         """Sources × nodes, exact to float32 or 1e-9, and 0 outside a source's component."""
-        scores = np.zeros((len(sources), len(self.graph)), np.float32)
-        lanes = (LANES,) if len(sources) > 1 else ()  # alone, a source pays for no idle lanes
-        solution = aligned_zeros((len(self.graph), *lanes), np.float64)
+        size = len(self.graph)
+        scores = np.zeros((len(sources), size), np.float32)
+        # Alone, a source pays for no idle lanes.
+        solution = aligned_zeros((size, LANES) if len(sources) > 1 else (size,), np.float64)
         component = self.graph.component[sources]
         by_component = np.argsort(component, kind="stable")
         for start in range(0, len(sources), LANES):
             rows = by_component[start : start + LANES]
-            spans = [np.arange(*self._starts[c : c + 2]) for c in np.unique(component[rows])]
-            places, seeds = np.concatenate(spans), self._place[sources[rows]]
+            places = self._places_of(np.unique(component[rows]))
+            seeds = self._place[sources[rows]]
             _solve(*self._inflow, self.restart, self._relaxation, places, seeds, solution)
-            _collect(solution.reshape(len(solution), -1), places, self._order, scores, rows)
+            _collect(solution.reshape(size, -1), places, self._order, scores, rows)
         return scores
+
+    def candidate_scores(self, sources: NDArray[np.integer]) -> NDArray[np.float32]:
+        """`scores`, with -inf outside a source's component."""
+        scores, component = self.scores(sources), self.graph.component
+        np.copyto(scores, -np.inf, where=component[sources, None] != component)
+        return scores
+
+    def _places_of(self, components: NDArray[np.int32]) -> NDArray[np.int64]:
+        starts = self._component_start
+        return np.concatenate([np.arange(starts[each], starts[each + 1]) for each in components])
+
+
+Walk = RandomWalk | LocalWalk
+
+
+def restart_walk(graph: Graph, restart: float, weights: NDArray[np.floating] | None = None) -> Walk:
+    """The walk that a model answers with: exact, or in a large graph local and within a bound."""
+    if graph.is_large:
+        return LocalWalk(graph, restart, weights)
+    return RandomWalk(graph, restart, weights)
 
 
 def relaxation_for(restart: float) -> float:
@@ -70,22 +93,25 @@ def _solve(
     solution: np.ndarray,
 ) -> None:
     """Gauss-Seidel sweeps over `nodes`, with one source in each lane, or one in a flat array."""
-    seeds, seed_of = np.zeros((LANES + 1, *solution.shape[1:])), np.zeros(len(solution), np.uint8)
+    # The term c·eᵢ of a node is row `restart_row[node]` of `restarts`. Row 0 is all zeros.
+    restarts = np.zeros((LANES + 1, *solution.shape[1:]))
+    restart_row = np.zeros(len(solution), np.uint8)
     for lane, source in enumerate(sources):
-        seed_of[source] = seed_of[source] or lane + 1
-        seeds.reshape(LANES + 1, -1)[seed_of[source], lane] = restart
-    settled = 0
-    while settled != 2**LANES - 1:
-        settled = 2**LANES - 1
+        if restart_row[source] == 0:  # a source may be given twice
+            restart_row[source] = lane + 1
+        restarts.reshape(LANES + 1, -1)[restart_row[source], lane] = restart
+    settled = 0  # a bit for each lane
+    while settled != ALL_LANES:
+        settled = ALL_LANES
         for node in nodes:
-            fresh = _row(seeds, seed_of[node])
+            new = _row(restarts, restart_row[node])
             for edge in range(indptr[node], indptr[node + 1]):
-                fresh += inflow[edge] * _row(solution, target[edge])
+                new += inflow[edge] * _row(solution, target[edge])
             old = _row(solution, node)
-            change = relaxation * (fresh - old)
+            change = relaxation * (new - old)
             if solution.ndim == 1:
                 solution[node] = old + change
-                settled *= abs(change) < _SOLVED
+                settled = settled if abs(change) < _SOLVED else 0
             else:
                 store(solution, node * LANES, 0, old + change)
                 settled &= lanes_below(change * change, _SOLVED**2)
@@ -93,6 +119,7 @@ def _solve(
 
 @inline
 def _row(array: np.ndarray, node: int) -> Any:
+    """A node's number in a flat array, or else its row of lanes."""
     if array.ndim == 1:
         return array[np.uint32(node)]
     return load(array, node * LANES, 0)

@@ -18,7 +18,9 @@ from reprec.seren2vec.data.corpus import Corpus
 _WORD = re.compile(r"\b[^\W\d][\w\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3]+")
 _UNSPACED = re.compile("[\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff]+")  # Thai, kana and Han
 _TOP_WORDS = 10
+"""Enough to tell what a topic is about."""
 _MAX_WORDS = 100_000
+"""The commonest words are kept. Rarer ones are mostly names and misprints, and cost memory."""
 
 
 @storable("seren2vec.Topics")
@@ -71,28 +73,25 @@ def fit_topics(
     tokens = np.repeat(documents.indices.astype(np.uint32), documents.data)
     starts = np.concatenate([[0], np.cumsum(documents.data)])[documents.indptr]
     lengths = np.diff(starts)
-    assigned = np.random.default_rng([seed, AuthorStream.TOPICS_START]).integers(
-        topics, size=len(tokens), dtype=np.uint16
-    )
+    rng = np.random.default_rng([seed, AuthorStream.TOPICS_START])
+    assigned = rng.integers(topics, size=len(tokens), dtype=np.uint16)
+    token_author = np.repeat(np.arange(len(lengths)), lengths)
     by_author = np.zeros((len(lengths), topics), np.float32)
     by_word = np.zeros((len(words), topics), np.float32)
-    np.add.at(by_author, (np.repeat(np.arange(len(lengths)), lengths), assigned), np.float32(1))
+    np.add.at(by_author, (token_author, assigned), np.float32(1))
     np.add.at(by_word, (tokens, assigned), np.float32(1))
+    del token_author
+
     mix = np.zeros_like(by_author)
-    priors = np.float32(topic_prior), np.float32(word_prior)
+    alpha, beta = np.float32(topic_prior), np.float32(word_prior)
+    burn_in = 2 * sweeps // 3
     for sweep in progress("Topics", range(sweeps)):
-        _sweep(
-            starts,
-            tokens,
-            assigned,
-            by_author,
-            by_word,
-            *priors,
-            stream(seed, AuthorStream.TOPICS_SWEEP, sweep),
-        )
-        if sweep >= 2 * sweeps // 3:
-            mix += by_author + priors[0]
-    mix *= (lengths > 0)[:, None] / mix.sum(axis=1, keepdims=True)
+        sweep_seed = stream(seed, AuthorStream.TOPICS_SWEEP, sweep)
+        _sweep(starts, tokens, assigned, by_author, by_word, alpha, beta, sweep_seed)
+        if sweep >= burn_in:
+            mix += by_author + alpha
+    has_words = lengths > 0
+    mix *= has_words[:, None] / mix.sum(axis=1, keepdims=True)
     likeliest = np.argsort(-by_word, axis=0, kind="stable")[:_TOP_WORDS].T
     return Topics(mix, words[likeliest].tolist())
 

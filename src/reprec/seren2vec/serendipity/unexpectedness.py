@@ -8,11 +8,12 @@ from reprec.seren2vec.serendipity.areas import Areas
 
 
 def unexpectedness(
-    graph: Graph, betweenness: NDArray[np.float64], areas: Areas, count: str = "new"
+    graph: Graph, betweenness: NDArray[np.float64], areas: Areas, count: str
 ) -> NDArray[np.float64]:
-    """On edges: US(i, j) = j's betweenness + the number of j's areas that are not i's.
+    """On edges: US(i, j) = j's betweenness + the number of j's areas.
 
-    That is the paper's prose. Its Algorithm 1 counts all of j's areas: `count="all"`.
+    That is line 4 of Algorithm 1: `count="all"`. The paper's prose counts only the areas that are
+    not i's: `count="new"`.
     """
     crossed = np.diff(areas.member.indptr)[graph.target].astype(np.float64)
     if count == "new":
