@@ -6,7 +6,11 @@ Nothing of a paper is imported until it is asked for, so that `--help` answers a
 import importlib
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reprec._runner.experiment import Experiment
+    from reprec._runner.shared_keys import Config
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,14 @@ class Paper:
     @property
     def package(self) -> str:
         return f"reprec.{self.name}"
+
+    @property
+    def config_type(self) -> "type[Config]":
+        return self.module("experiment.config").ExperimentConfig
+
+    @property
+    def experiment(self) -> "Experiment":
+        return self.module("experiment.run").EXPERIMENT
 
     def module(self, name: str) -> ModuleType:
         """One of the modules that both subpackages have, such as "settings"."""

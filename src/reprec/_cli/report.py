@@ -8,6 +8,6 @@ from typer import Argument
 
 def report(folder: Annotated[Path, Argument(help="A run's folder.")]) -> None:
     """Rebuild a run's report from its tables."""
-    from reprec._runner.report import build_report
+    from reprec._cli.experiments import build_report
 
     print(f"Report: {build_report(folder)}")

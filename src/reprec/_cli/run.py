@@ -21,11 +21,8 @@ def run(
     ] = None,
 ) -> None:
     """Run an experiment and write its report."""
-    from reprec._runner.config import find_config, load_config
+    from reprec._cli.experiments import find_config, load_config, run_experiment
 
     path = find_config(config)
     checked = load_config(path, overrides or (), quick=quick, paper=context.obj)
-
-    from reprec._runner.runs import run_experiment
-
     run_experiment(checked, path.stem, out, quick=quick, jobs=jobs, scheduler=scheduler)

@@ -1,7 +1,7 @@
 """From scores to top-n lists."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -39,12 +39,10 @@ def list_length(n: int) -> int:
     return operator.index(n)
 
 
-def cutoffs(models: object, k: Any) -> list[int]:
-    """The list lengths that `evaluate` was asked for, once its arguments are checked."""
-    if not isinstance(models, Mapping) or not models:
-        raise ConfigError('evaluate takes fitted models by name: evaluate({"mine": model}, split).')
+def cutoffs(k: Any) -> list[int]:
+    """The list lengths that `evaluate` was asked for, checked."""
     if lengths := [list_length(each) for each in (k if is_many(k) else [k])]:
-        return lengths
+        return list(dict.fromkeys(lengths))
     raise ConfigError("Give evaluate at least one k.")
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
 
 from reprec._core.ranking import blocks
 
@@ -22,40 +24,64 @@ RESULT_COLUMNS = [
 ]
 CLAIM_COLUMNS = ["claim", "protocol", "setting", "paper", "ours", "low", "high", "verdict"]
 POSITIVE = (0.0, math.inf)
+LEVEL = 0.05
+"""The chance of error that intervals and tests allow, by convention."""
 RESAMPLES = 10_000
 """For intervals that are widened for many comparisons, whose tails are thin."""
 STEADY = 0.05
 """How far, relatively, a figure that a paper calls steady may move."""
+_NO_SPREAD = 1e-12
+"""A standard error under this is rounding: the statistic is the same in every resample."""
+_MISTYPED_ONE_IN = 30
+_MOST_MISTYPED = 20
+"""Up to one moment in 30, and 20 in all, may be slips; more are taken to be real."""
 
 
 def bootstrap(
-    values: pd.DataFrame, resamples: int = 1000, seed: int = 0, size: int | None = None
+    values: pd.DataFrame,
+    resamples: int = 1000,
+    seed: int = 0,
+    size: int | None = None,
+    groups: NDArray[np.integer] | None = None,
 ) -> pd.DataFrame:
     """Column means of `values` (one row a user): row 0 as observed, then one row a resample.
 
     Every column is resampled with the same users, so any expression over the columns of the
-    result is a paired statistic. A resample draws `size` users (default: all). NaN is skipped.
+    result is a paired statistic. NaN is skipped. Users who share a number in `groups` are not
+    independent, and are drawn together. With `size`, a resample is that many single users instead.
     """
     table = values.to_numpy(dtype=np.float64)
-    users = len(table)
-    gaps = np.isnan(table).any(axis=0)
-    sums = np.hstack([np.nan_to_num(table), ~np.isnan(table[:, gaps])])
-    rng = np.random.default_rng(seed)
-    totals = [sums.sum(axis=0, keepdims=True)]
-    for block in blocks(resamples, users):
-        draws = rng.integers(users, size=(block.stop - block.start, size or users), dtype=np.int32)
-        totals.append(np.array([np.bincount(d, minlength=users) for d in draws], float) @ sums)
-    total, counted = np.hsplit(np.vstack(totals), [table.shape[1]])
-    counts = np.full(total.shape, float(size or users))
-    counts[0] = users
-    counts[:, gaps] = counted
+    has_gaps = np.isnan(table).any(axis=0)
+    # Beside the values go their counts: one for all whole columns, and one for each other column.
+    cells = np.column_stack(
+        [np.nan_to_num(table), np.ones(len(table)), ~np.isnan(table[:, has_gaps])]
+    )
+    count_column = table.shape[1] + np.where(has_gaps, np.cumsum(has_gaps), 0)
+    if groups is not None and size is None:
+        cells = group_sums(cells, groups)
+
+    rng, units = np.random.default_rng(seed), len(cells)
+    parts = [cells.sum(axis=0, keepdims=True)]
+    for block in blocks(resamples, units):
+        draws = rng.integers(units, size=(block.stop - block.start, size or units), dtype=np.int32)
+        times_drawn = np.array([np.bincount(draw, minlength=units) for draw in draws], float)
+        parts.append(times_drawn @ cells)
+    totals = np.vstack(parts)
     with np.errstate(invalid="ignore"):
-        return pd.DataFrame(total / counts, columns=values.columns)
+        means = totals[:, : table.shape[1]] / totals[:, count_column]
+    return pd.DataFrame(means, columns=values.columns)
+
+
+def group_sums(rows: NDArray[np.float64], groups: NDArray[np.integer]) -> NDArray[np.float64]:
+    """The sum of each group's rows, in the order of the groups' numbers."""
+    group = np.unique(groups, return_inverse=True)[1]
+    member = sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group)))))
+    return member @ rows
 
 
 def interval(draws: pd.Series, comparisons: int = 1) -> tuple[float, float, float]:
     """The observed value and its 95% interval, widened for `comparisons` (Bonferroni)."""
-    tail = 0.025 / comparisons
+    tail = LEVEL / 2 / comparisons
     finite = draws.iloc[1:].replace([np.inf, -np.inf], np.nan)
     low, high = finite.quantile([tail, 1 - tail])
     return float(draws.iloc[0]), float(low), float(high)
@@ -70,8 +96,9 @@ def interval_of_least(draws: pd.DataFrame, comparisons: int = 1) -> tuple[float,
     draws = draws.replace([np.inf, -np.inf], np.nan)
     least, low, _ = interval(draws.min(axis=1), comparisons)
     observed, error = draws.iloc[0], draws.iloc[1:].std()
-    shortfall = ((observed - draws.iloc[1:]) / error.where(error > 1e-12)).max(axis=1).fillna(0)
-    return least, low, float((observed + shortfall.quantile(1 - 0.025 / comparisons) * error).min())
+    shortfall = ((observed - draws.iloc[1:]) / error.where(error > _NO_SPREAD)).max(axis=1)
+    errors_wide = shortfall.fillna(0).quantile(1 - LEVEL / 2 / comparisons)
+    return least, low, float((observed + errors_wide * error).min())
 
 
 def latest(moments: pd.Series) -> float:
@@ -80,13 +107,16 @@ def latest(moments: pd.Series) -> float:
     >>> latest(pd.Series([2011] * 20 + [2012] * 20 + [2102]))
     2012.0
     """
-    return float(moments.nlargest(1 + min(len(moments) // 30, 20)).iloc[-1])
+    passed_over = min(len(moments) // _MISTYPED_ONE_IN, _MOST_MISTYPED)
+    return float(moments.nlargest(1 + passed_over).iloc[-1])
 
 
-def summarise(values: pd.DataFrame, size: int | None = None) -> pd.DataFrame:
+def summarise(
+    values: pd.DataFrame, size: int | None = None, groups: NDArray[np.integer] | None = None
+) -> pd.DataFrame:
     """`mean`, `low` and `high` of each column of `values`, beside the column's own labels."""
-    draws = bootstrap(values, size=size)
-    low, high = draws.iloc[1:].quantile([0.025, 0.975]).to_numpy()
+    draws = bootstrap(values, size=size, groups=groups)
+    low, high = draws.iloc[1:].quantile([LEVEL / 2, 1 - LEVEL / 2]).to_numpy()
     return pd.DataFrame({"mean": draws.iloc[0], "low": low, "high": high}).reset_index()
 
 
@@ -104,7 +134,7 @@ class Claim:
     """The paper's own figure, where its text gives one."""
 
 
-def judge(claims: Sequence[Claim]) -> pd.DataFrame:
+def verdicts(claims: Sequence[Claim]) -> pd.DataFrame:
     """The rows of `claims.csv`. Intervals are adjusted for the claims that share a protocol."""
     rows = []
     for claim in claims:

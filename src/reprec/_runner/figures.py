@@ -1,5 +1,6 @@
 """One look for every figure: colours that survive colour blindness, and markers for print."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from reprec._core.method_key import Key
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -25,6 +28,7 @@ COLOURS = (
     *("#882255", "#999933", "#332288", "#888888", "#44AA99", "#AA4499", "#661100"),
 )
 _MARKERS = "osD^vP<>X*hpd8"
+_OWN, _OURS, _REFERENCE = COLOURS[0], COLOURS[1], "#444444"
 
 
 def panels(
@@ -32,7 +36,7 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     """A figure of `count` panels, each `size` inches."""
     columns = min(columns, count)
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     figure = Figure(figsize=(size[0] * columns, size[1] * rows + 0.4), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
@@ -89,4 +93,41 @@ def legend(figure: Figure, columns: int = 5) -> Figure:
         entries.update(zip(labels, handles, strict=True))
     if entries:
         figure.legend(entries.values(), list(entries), loc="outside lower center", ncols=columns)
+    return figure
+
+
+def ranked_methods(rows: pd.DataFrame, measure: str) -> Figure:
+    """A line for each row's `name`: its mean and interval. The user's `own` methods stand out."""
+    figure, (axes,) = panels(1, size=(6.5, 0.6 + 0.26 * len(rows)))
+    axes.set_yticks(range(len(rows)), list(rows["name"]))
+    references = set(rows["reference"])
+    for place, row in enumerate(rows.to_dict("records")):
+        style: dict[str, Any] = {"color": _OURS, "marker": "o", "ms": 5}
+        if row["own"]:
+            style = {"color": _OWN, "marker": "D", "ms": 7, "label": "your own"}
+            axes.get_yticklabels()[place].set(color=_OWN, fontweight="bold")
+        elif row["name"] in references:
+            style = {"color": _REFERENCE, "marker": "s", "ms": 5, "label": "reference"}
+        if references - {""} == {row["name"]}:
+            axes.axvline(row["mean"], color=_REFERENCE, lw=0.8, ls=":")
+        axes.plot([row["low"], row["high"]], [place, place], color=style["color"], lw=1.4)
+        axes.plot(row["mean"], place, ls="", **style)
+    axes.set(xlabel=measure, ylim=(len(rows) - 0.5, -0.5))
+    if rows["mean"].min() >= 0:
+        axes.set_xlim(left=0)
+    return legend(figure)
+
+
+def search(trials: pd.DataFrame, metric: str) -> Figure:
+    """Each trial's score, under the best so far."""
+    order, parts = (
+        list(trials["method"].unique()),
+        trials.groupby(["experiment", "method"], sort=False),
+    )
+    figure, axes = panels(len(parts), 4, size=(2.5, 2))
+    for panel, ((experiment, method), rows) in zip(axes, parts, strict=True):
+        style = look(order.index(method))
+        panel.plot(rows["trial"], rows["score"], ls="", ms=3, **style)
+        panel.step(rows["trial"], rows["score"].cummax(), where="post", color=style["color"], lw=1)
+        panel.set(title=Key(str(experiment), str(method)).name, xlabel="trial", ylabel=metric)
     return figure

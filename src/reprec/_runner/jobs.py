@@ -1,8 +1,10 @@
 """The one runner of experiments: pure jobs, cached, on local processes or a Dask cluster."""
 
+import os
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,8 +14,13 @@ from threadpoolctl import threadpool_limits
 
 from reprec._core import storage
 from reprec._core.progress import progress
+from reprec._runner.cache import Cache, Entry
 from reprec._runner.fingerprint import code_fingerprint
-from reprec.errors import ConfigError, DataError
+from reprec._runner.outside import stamp_loaded_code, working_folder
+from reprec.errors import ConfigError
+
+_CONNECT_SECONDS = 10
+"""A scheduler that is up answers well within this."""
 
 
 @dataclass(frozen=True)
@@ -27,9 +34,11 @@ class Job:
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     code: tuple[str, ...] = ()
-    """Modules the job reaches by name (its model's), beyond those `function`'s file imports."""
+    """Modules of ours that the job reaches by name, beyond those `function`'s file imports."""
     cost: float = 1
     """Rough seconds: long jobs start first, and the time remaining is weighted by it."""
+    outside: bool = False
+    """Whether it runs a user's code. Its result then lasts until a file that it loaded changes."""
 
 
 @dataclass
@@ -43,34 +52,33 @@ class Runner:
 
     def run(self, label: str, jobs: Sequence[Job]) -> list[Any]:
         """The result of each job, in order. Finished and repeated jobs are not run again."""
-        keys = _keys(jobs)
+        cache, keys = Cache(self.cache), _keys(jobs)
         distinct = dict(zip(keys, jobs, strict=True))
-        done = {key: entry for key in distinct if (entry := self._cached(key)) is not None}
+        done = {key: entry for key in distinct if (entry := cache.get(key)) is not None}
         todo = sorted(distinct.keys() - done.keys(), key=lambda key: (-distinct[key].cost, key))
         if todo:
             total = sum(distinct[key].cost for key in todo)
             with progress(label, total=total, delay=0) as bar, self._pool(len(todo)) as pool:
                 for key, entry in pool(joblib.delayed(_execute)(k, distinct[k]) for k in todo):
-                    storage.write(self.cache / key, entry)
+                    cache.put(key, entry)
                     done[key] = entry
                     bar.set_postfix_str(f"{len(done)} of {len(distinct)} done", refresh=False)
                     bar.update(distinct[key].cost)
         for key, job in distinct.items():
-            spent = {name: value for name, value in done[key].items() if name != "result"}
-            self.timings.append({"job": job.label, **spent, "cached": key not in todo})
+            self.timings.append({"job": job.label, **done[key]["spent"], "cached": key not in todo})
         return [done[key]["result"] for key in keys]
 
-    def _cached(self, key: str) -> dict[str, Any] | None:
-        try:
-            return storage.read(self.cache / key)
-        except DataError:  # absent or damaged: run the job
-            return None
+    def run_grouped(self, label: str, groups: Sequence[Sequence[Job]]) -> list[list[Any]]:
+        """As `run`, for several lists of jobs at once: the fits of each method, say."""
+        results = iter(self.run(label, [job for group in groups for job in group]))
+        return [[next(results) for _ in group] for group in groups]
 
     @contextmanager
     def _pool(self, jobs: int) -> Iterator[joblib.Parallel]:
         options = {"return_as": "generator_unordered", "batch_size": 1, "max_nbytes": None}
         if self.scheduler is None:
-            yield joblib.Parallel(self.workers if jobs > 1 else 1, **options)
+            with _safe_import_path():
+                yield joblib.Parallel(self.workers if jobs > 1 else 1, **options)
             return
         with _connect(self.scheduler), joblib.parallel_config("dask"):
             yield joblib.Parallel(-1, **options)
@@ -81,35 +89,51 @@ def peak_memory_mb() -> float | None:
     status = Path("/proc/self/status")
     if not status.exists():
         return None
-    return round(int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024)
+    kilobytes = int(status.read_text().partition("VmHWM:")[2].split()[0])
+    return round(kilobytes / 1024)
 
 
 def _keys(jobs: Sequence[Job]) -> list[str]:
     # Many jobs share one large argument, so each object is digested once.
     arguments = {id(argument): argument for job in jobs for argument in job.arguments}
     digests = {identity: storage.digest(argument) for identity, argument in arguments.items()}
-    return [
-        storage.digest(
-            [
-                job.function.__qualname__,
-                code_fingerprint((job.function.__module__, *job.code)),
-                [digests[id(argument)] for argument in job.arguments],
-            ]
-        )
-        for job in jobs
-    ]
+    keys = []
+    for job in jobs:
+        code = code_fingerprint((job.function.__module__, *job.code))
+        # Seen from another folder, the same name may be another module.
+        searched = [str(Path.cwd()), *sys.path] if job.outside else []
+        given = [digests[id(argument)] for argument in job.arguments]
+        keys.append(storage.digest([job.function.__qualname__, code, searched, given]))
+    return keys
 
 
-def _execute(key: str, job: Job) -> tuple[str, dict[str, Any]]:
+def _execute(key: str, job: Job) -> tuple[str, Entry]:
     start, cpu_start = time.perf_counter(), time.process_time()
-    with threadpool_limits(1):  # sums then come out the same at any number of workers
+    imports = working_folder() if job.outside else nullcontext()
+    with imports, threadpool_limits(1):  # sums then come out the same at any number of workers
         result = job.function(*job.arguments)
-    return key, {
-        "result": result,
+    spent = {
         "seconds": round(time.perf_counter() - start, 2),
         "cpu_seconds": round(time.process_time() - cpu_start, 2),
         "peak_mb": peak_memory_mb(),
     }
+    entry = {"result": result, "spent": spent}
+    if job.outside:
+        entry["stamps"] = stamp_loaded_code()
+    return key, entry
+
+
+@contextmanager
+def _safe_import_path() -> Iterator[None]:
+    """Workers start as `python -m`, which would take a `random.py` from the working folder."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        del os.environ["PYTHONSAFEPATH"]
+        if before is not None:
+            os.environ["PYTHONSAFEPATH"] = before
 
 
 def _connect(address: str) -> Any:
@@ -118,6 +142,6 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise ConfigError("--scheduler needs Dask: install reprec's `cluster` extra.") from None
     try:
-        return Client(address, timeout=10)
+        return Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise ConfigError(f"--scheduler {address}: no Dask scheduler answers ({error}).") from None

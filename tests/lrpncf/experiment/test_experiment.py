@@ -4,10 +4,10 @@ import sys
 
 import pandas as pd
 import pytest
+from reprec._runner.runs import run_experiment
 
 from reprec import ConfigError
 from reprec._runner.config import find_config, load_config, shipped_configs
-from reprec._runner.runs import run_experiment
 from reprec.lrpncf.experiment.config import ExperimentConfig
 from reprec.lrpncf.experiment.run import load
 from reprec.lrpncf.settings import MODELS

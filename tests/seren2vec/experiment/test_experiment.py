@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from reprec._runner.runs import run_experiment
 
 from reprec._core.statistics import judge
 from reprec._runner.config import load_config, shipped_configs
 from reprec._runner.report import build_report
-from reprec._runner.runs import run_experiment
 from reprec.seren2vec import RWR, evaluate
 from reprec.seren2vec.data.simulation import simulate
 from reprec.seren2vec.experiment.claims import claims

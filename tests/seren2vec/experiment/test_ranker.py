@@ -2,10 +2,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from reprec._runner.runs import run_experiment
 
 from reprec._runner.config import find_config, load_config
 from reprec._runner.report import RunFolder
-from reprec._runner.runs import run_experiment
 from reprec.seren2vec import CollaboratorRanker, FrequentCoauthors
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.evaluation.lists import top_lists

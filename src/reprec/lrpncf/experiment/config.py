@@ -5,17 +5,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from reprec._core.method_key import MAIN
+from reprec._core.metric_names import RANK_METRICS, REPOSITORY_METRICS
 from reprec._core.settings import ASCENDING, ONE_OR_MANY, Seeded, Settings
-from reprec._runner.config import Config, check_methods
+from reprec._runner import shared_keys
 from reprec._runner.datasets import Source
-from reprec.errors import did_you_mean
-from reprec.lrpncf.settings import MODELS, Count, Dim
+from reprec._runner.shared_keys import Config, Entries, Seeds
+from reprec.lrpncf.experiment.catalogue import CATALOGUE
+from reprec.lrpncf.experiment.catalogue import PAPER_METHODS as PAPER_METHODS
+from reprec.lrpncf.settings import Count, Dim
 
-PAPER_METHODS = ("LRPNCF", "GMF", "NeuMF", "BPRMF", "LRMF", "PopN")
 QUICK_EPOCHS = 20
-
-Seed = Annotated[int, Field(ge=0, lt=2**31)]
-Methods = dict[str, dict[str, Any] | None]
+"""A fifth of the paper's: most of the learning, at a fraction of the time."""
 
 
 class StandIn(Seeded):
@@ -27,52 +28,67 @@ class StandIn(Seeded):
 
 
 class Slice(Seeded):
-    """The arguments of `split.take_slice`."""
+    """The arguments of `slices.take_slice`."""
 
     with_language: bool = False
     repos: int | None = Field(None, ge=2)
     users: int | None = Field(None, ge=2)
     min_stars: int = Field(1, ge=1)
     random_users: bool = False
+    core: int | None = Field(None, ge=1)
 
 
 class Data(Source):
     """Where the stars and their languages come from, and which of them to keep."""
 
-    name: Literal["github"] | None = None
     stand_in: StandIn | None = None
     languages: str | None = None
+    min_rating: float | None = None
     slice: Slice | None = None
 
+    @model_validator(mode="after")
+    def _files_hold_stars(self) -> Self:
+        self._check_files("stars", "languages")
+        return self
 
-class HoldOut(Seeded):
-    """How the data is split. Every method and seed sees the same split."""
 
-    hold_out: Literal["random", "newest", "time"] = "random"
+class HoldOut(Settings):
+    """How the data is split. Every method and model seed sees the same splits."""
+
+    hold_out: Literal["random", "newest", "time", "auto"] = "random"
+    """"auto" is a time cut if the data allows one, else the newest star, else a random one."""
     cut: str | None = None
     """For `hold_out: time`: the date from which everything is test data."""
+    until: str | None = None
+    """The date from which the test data ends again."""
+    min_history: int = Field(1, ge=1)
+    """The repositories that a user needs before the cut to be tested. The others only train."""
     part: Literal["test", "validation"] = "test"
     """Which pairs are reported on. Make choices on "validation", which never reads the test."""
     keep_order: bool = True
     """False hides times and positions from the models, after the split."""
     negatives: int = Field(100, ge=1, le=10_000)
+    seed: Seeds = Field([0], min_length=1)
+    """With several, every method is fitted on each split, and a user's results are averaged."""
 
-    @field_validator("cut", mode="before")
+    @field_validator("cut", "until", mode="before")
     @classmethod
-    def _as_text(cls, cut: Any) -> Any:
-        return cut.isoformat() if isinstance(cut, datetime.date) else cut
+    def _as_text(cls, date: Any) -> Any:
+        return date.isoformat() if isinstance(date, datetime.date) else date
 
     @model_validator(mode="after")
     def _cut_goes_with_time(self) -> Self:
         if (self.hold_out == "time") != (self.cut is not None):
             raise ValueError("`hold_out: time` and `cut: DATE` go together.")
+        if self.cut is None and (self.until is not None or self.min_history > 1):
+            raise ValueError("`until` and `min_history` are for a time cut: give `cut: DATE`.")
         return self
 
 
 class Variant(Settings):
     """A further experiment in the same run, which changes one thing."""
 
-    methods: Methods | None = None
+    methods: Entries | None = None
     """Default: the main methods. An entry named as one of them starts from its settings."""
     split: HoldOut | None = None
     languages: Literal["true", "shuffled", "leaked"] = "true"
@@ -80,27 +96,16 @@ class Variant(Settings):
     note: str = ""
 
 
-class Range(Settings):
-    """Values to search: between `low` and `high`, or among `choices`."""
-
-    low: float = 0
-    high: float = 0
-    log: bool = True
-    choices: list[Any] = Field(default_factory=list)
-
-    @model_validator(mode="after")
-    def _is_not_empty(self) -> Self:
-        if not self.choices and not (self.low < self.high and (self.low > 0 or not self.log)):
-            raise ValueError("give `choices`, or `low` under `high` (above 0 on a log scale).")
-        return self
+class Headline(shared_keys.Headline):
+    protocol: Literal["full", "sampled"] = "full"
+    metric: str = "ndcg"
 
 
-class Tuning(Seeded):
-    """A search for each method's best NDCG on validation. It never reads the test pairs."""
+class Tuning(shared_keys.Tuning):
+    """On the validation pairs. It never reads the test pairs."""
 
-    trials: int = Field(20, ge=1, le=10_000)
     protocol: Literal["sampled", "full"] = "sampled"
-    spaces: dict[str, dict[str, Range]]
+    metric: Literal["hr", "ndcg", "recall", "precision", "mrr", "map", "list_ndcg"] = "ndcg"
 
 
 class ExperimentConfig(Config):
@@ -109,8 +114,9 @@ class ExperimentConfig(Config):
     paper: Literal["lrpncf"] = "lrpncf"
     data: Data
     split: HoldOut = Field(default_factory=HoldOut)
-    methods: Methods = Field(min_length=1)
-    seeds: Annotated[list[Seed], ONE_OR_MANY, ASCENDING] = Field([0, 1, 2], min_length=1)
+    seeds: Seeds = Field([0, 1, 2], min_length=1)
+    metrics: Annotated[list[str], ONE_OR_MANY] = Field(["coverage", "commonest"])
+    headline: Headline = Field(default_factory=Headline)
     dims: Annotated[list[Dim], ONE_OR_MANY, ASCENDING] = Field([8], min_length=1)
     top_k: Annotated[list[Count], ONE_OR_MANY, ASCENDING] = Field([10], min_length=1)
     epochs: Count | None = None
@@ -119,45 +125,44 @@ class ExperimentConfig(Config):
     """A cap on every method's epochs, which `--quick` sets."""
     claims: bool = False
     """Whether to judge the paper's claims."""
-    reference: str = "LRPNCF"
-    """The method that the others are compared with, user by user."""
     variants: dict[str, Variant] = Field(default_factory=dict)
     tuning: Tuning | None = None
 
     @model_validator(mode="after")
-    def _methods_are_sound(self) -> Self:
-        if "main" in self.variants:
+    def _is_sound(self) -> Self:
+        if MAIN in self.variants:
             raise ValueError("variants: `main` names the experiment itself. Choose another name.")
-        known = {
-            label: entry
-            for name in ("main", *self.variants)
-            for label, entry in self.methods_of(name).items()
-        }
-        if self.reference != "LRPNCF" and self.reference not in known:
-            raise ValueError(f"reference: no such method.{did_you_mean(self.reference, known)}")
-        for label, space in self.tuning.spaces.items() if self.tuning else ():
-            if label not in known:
-                raise ValueError(
-                    f"tuning.spaces.{label}: no such method.{did_you_mean(label, known)}"
-                )
-            for key, values in space.items():
-                for value in values.choices or (values.low, values.high):
-                    check_methods({label: {**known[label], key: value}}, MODELS)
+        if self.brief and self.claims:
+            raise ValueError("claims: these need the paper's metrics, which `brief` leaves out.")
+        if self.headline.protocol == "sampled" and self.headline_metric not in RANK_METRICS:
+            raise ValueError(f"headline: {self.headline.metric} needs `protocol: full`.")
+        self._check_metrics(self.all_metrics, REPOSITORY_METRICS)
+        entries = {}
+        for experiment in MAIN, *self.variants:
+            entries |= self.methods_of(experiment)
+        self._check_labels(entries, CATALOGUE, papers_method="LRPNCF")
         return self
+
+    @property
+    def headline_length(self) -> int:
+        return self.top_k[0]
+
+    @property
+    def all_metrics(self) -> list[str]:
+        """Every metric of the run."""
+        return self._metrics_with(["hr", "ndcg"])
 
     def methods_of(self, experiment: str) -> dict[str, dict[str, Any]]:
         """The `model` and settings of each method of "main" or of a variant."""
-        main = check_methods(self.methods, MODELS)
-        changed = None if experiment == "main" else self.variants[experiment].methods
+        main = {label: CATALOGUE.check(label, entry) for label, entry in self.methods.items()}
+        changed = None if experiment == MAIN else self.variants[experiment].methods
         if changed is None:
             return main
-        merged = {
-            label: {**main.get(str((entry or {}).get("model", label)), {}), **(entry or {})}
-            for label, entry in changed.items()
-        }
-        return check_methods(merged, MODELS)
+        methods = {}
+        for label, entry in changed.items():
+            start = main.get(str((entry or {}).get("model", label)), {})
+            methods[label] = CATALOGUE.check(label, start | (entry or {}))
+        return methods
 
     def quickened(self) -> Self:
-        tuning = self.tuning and self.tuning.model_copy(update={"trials": 2})
-        less = {"seeds": self.seeds[:1], "max_epochs": QUICK_EPOCHS, "tuning": tuning}
-        return self.model_copy(update=less)
+        return super().quickened().model_copy(update={"max_epochs": QUICK_EPOCHS})

@@ -1,101 +1,98 @@
-"""One job: fit a model on a split, and rank what was held out."""
+"""The jobs: fit a model on a split, and rank what was held out."""
 
-import inspect
 import time
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from reprec._core.storage import storable
-from reprec._runner.config import model_class
-from reprec.lrpncf.data.interactions import Interactions
+from reprec._core.metric_names import RANK_METRICS
+from reprec._runner.outside import find_metric
 from reprec.lrpncf.data.split import Split
+from reprec.lrpncf.experiment.catalogue import CATALOGUE
 from reprec.lrpncf.factors import DivergedError, FactorModel
-from reprec.lrpncf.metrics import METRICS, Ranks, Task
+from reprec.lrpncf.metrics.evaluation import user_values
+from reprec.lrpncf.metrics.task import Task
 from reprec.lrpncf.recommender import Recommender
 
 
-@storable("lrpncf.LeakedProfiles")
-@dataclass(frozen=True, eq=False, repr=False)
-class LeakedProfiles(Interactions):
-    """A control: training pairs, with language profiles that have seen the held-out pairs."""
-
-    profiles: sparse.csr_array = field(kw_only=True)
-
-    @property
-    def user_languages(self) -> sparse.csr_array:
-        return self.profiles
-
-
 def fit_and_test(
-    split: Split, model: str, settings: dict[str, Any], top_k: list[int], negatives: int
+    model: str,
+    settings: dict[str, Any],
+    split: Split,
+    negatives: int,
+    metrics: list[str],
+    top_k: list[int],
+    protocols: list[str],
 ) -> dict[str, Any]:
-    """`values` (a row for each test pair, a column for each "protocol metric k"), and more.
+    """`users`, `pairs` and the learning `curve` of a model with epochs.
 
-    `coverage` is the share of repositories in anyone's top list, and `curve` the learning curve.
+    `users` has a row for each tested user, and a column for each "protocol metric k". `pairs` has
+    each test pair's NDCG at the first k, under "sampled" and "full".
     """
-    task = Task.of(split, "test", negatives)
-    watch = _Watch(task, top_k)
-    fitted = _fitted(split, model, settings, watch)
-    full, sampled, lists = task.full(fitted, min(top_k[0], len(split.train.repos)))
-    values = {"sampled": _cells(sampled, top_k), "full": _cells(full, top_k)}
-    values["paper"] = watch.best or values["sampled"]
-    columns = {f"{name} {cell}": x for name, cells in values.items() for cell, x in cells.items()}
+    task, chosen = Task.of(split, "test", negatives), [find_metric(name) for name in metrics]
+    watch = _Watch(task, [name for name in metrics if name in RANK_METRICS], top_k)
+    fitted = _fit(model, settings, split, watch if "paper" in protocols else None)
+    ranking = task.full(fitted, max(top_k))
+    values = {
+        "sampled": user_values(task, "sampled", ranking.sampled, None, chosen, top_k),
+        "full": user_values(task, "full", ranking.full, ranking.lists, chosen, top_k),
+        "paper": user_values(task, "paper", ranking.sampled, None, chosen, top_k),
+    }
     curve = None
-    if watch.best:
+    if watch.best is not None:
+        values["paper"] = watch.best
         curve = fitted.history_.assign(test=watch.curve, seconds=watch.seconds)
         curve["kept"] = curve["epoch"] == fitted.epoch_
-    coverage = len(np.unique(lists[lists >= 0])) / len(split.train.repos)
-    return {"values": pd.DataFrame(columns), "coverage": coverage, "curve": curve}
+    users = pd.concat([values[protocol] for protocol in protocols], axis=1)
+    users.columns = [f"{protocol} {metric} {k}" for protocol, metric, k in users.columns]
+    pairs = {name: getattr(ranking, name).metric("ndcg", top_k[0]) for name in ("sampled", "full")}
+    return {"users": users, "pairs": pd.DataFrame(pairs), "curve": curve}
 
 
 def fit_and_validate(
-    split: Split, model: str, settings: dict[str, Any], protocol: str, k: int, negatives: int
+    model: str,
+    settings: dict[str, Any],
+    split: Split,
+    negatives: int,
+    protocol: str,
+    metric: str,
+    k: int,
 ) -> dict[str, Any]:
-    """The `ndcg` on validation and the `epoch` that was kept. A fit that diverges scores 0."""
+    """The `score` on validation and the `epoch` that was kept. A fit that diverges scores 0."""
     try:
-        fitted = _fitted(split, model, settings, None)
+        fitted = _fit(model, settings, split, None)
     except DivergedError:
-        return {"ndcg": 0.0, "epoch": None}
+        return {"score": 0.0, "epoch": None}
     task = Task.of(split, "validation", negatives)
-    ranks = task.sampled(fitted) if protocol == "sampled" else task.full(fitted)[0]
-    return {"ndcg": task.mean(ranks, "ndcg", k), "epoch": getattr(fitted, "epoch_", None)}
+    ranks = task.sampled(fitted) if protocol == "sampled" else task.full(fitted).full
+    return {"score": task.mean(ranks, metric, k), "epoch": getattr(fitted, "epoch_", None)}
 
 
-def _fitted(split: Split, model: str, settings: dict[str, Any], watch: "_Watch | None") -> Any:
-    made = model_class("lrpncf", model)(**settings)
-    accepted = inspect.signature(made.fit).parameters
-    offered: dict[str, Any] = {"after_epoch": watch}
-    if isinstance(made, FactorModel) or not isinstance(made, Recommender):
+def _fit(model: str, settings: dict[str, Any], split: Split, watch: "_Watch | None") -> Any:
+    cls, offered = CATALOGUE.model_class(model), {}
+    if issubclass(cls, FactorModel) or not issubclass(cls, Recommender):
         offered["validation"] = split.validation  # only for choosing an epoch
-    made.fit(split.train, **{name: value for name, value in offered.items() if name in accepted})
-    return made
-
-
-def _cells(ranks: Ranks, top_k: list[int]) -> dict[str, np.ndarray]:
-    return {f"{metric} {k}": ranks.metric(metric, k) for metric in METRICS for k in top_k}
+    return CATALOGUE.fit(model, settings, split.train, after_epoch=watch, **offered)
 
 
 class _Watch:
     """The paper's protocol (§4.4): for each figure, the epoch that is best on the test pairs."""
 
-    def __init__(self, task: Task, top_k: list[int]) -> None:
-        self.task, self.top_k = task, top_k
-        self.best: dict[str, np.ndarray] = {}
+    def __init__(self, task: Task, metrics: list[str], top_k: list[int]) -> None:
+        self.task, self.metrics, self.top_k = task, metrics, top_k
+        self.best: pd.DataFrame | None = None
         self.curve: list[float] = []
         self.seconds: list[float] = []
-        self._records: dict[str, float] = {}
         self._clock = np.nan  # the first epoch also loads libraries, so it is not timed
 
     def __call__(self, model: Any) -> None:
         self.seconds.append(time.thread_time() - self._clock)
         ranks = self.task.sampled(model)
         self.curve.append(self.task.mean(ranks))
-        for cell, values in _cells(ranks, self.top_k).items():
-            mean = self.task.per_user(values).mean()
-            if mean > self._records.get(cell, -1):
-                self._records[cell], self.best[cell] = mean, values
+        values = user_values(self.task, "paper", ranks, None, self.metrics, self.top_k)
+        if self.best is not None:
+            improved = values.to_numpy().mean(axis=0) > self.best.to_numpy().mean(axis=0)
+            values[:] = np.where(improved, values, self.best)
+        self.best = values
         self._clock = time.thread_time()

@@ -69,19 +69,6 @@ def breakdown(groups: pd.DataFrame, order: list[str], k: int) -> Figure:
     return legend(figure)
 
 
-def search(trials: pd.DataFrame, order: list[str]) -> Figure:
-    """Each trial's result, under the best so far."""
-    parts = trials.groupby(["experiment", "method"], sort=False)
-    figure, axes = panels(len(parts), 4, size=(2.5, 2))
-    for panel, ((experiment, method), rows) in zip(axes, parts, strict=True):
-        style = look(order.index(str(method)))
-        panel.plot(rows["trial"], rows["ndcg"], ls="", ms=3, **style)
-        panel.step(rows["trial"], rows["ndcg"].cummax(), where="post", color=style["color"], lw=1)
-        title = method if experiment == "main" else f"{method} ({experiment})"
-        panel.set(title=title, xlabel="trial", ylabel="validation NDCG")
-    return figure
-
-
 def _dodged(axes: Axes, rows: pd.DataFrame, x: str, order: list[str]) -> None:
     """Like `lines`, but shifted apart and with error bars, since the intervals overlap."""
     ticks, shown = sorted(rows[x].unique()), [m for m in order if (rows["method"] == m).any()]

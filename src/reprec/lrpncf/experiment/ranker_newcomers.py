@@ -5,9 +5,9 @@ from typing import Self
 import numpy as np
 
 from reprec._core.ids import Ids
-from reprec._runner.config import model_class
 from reprec.errors import ConfigError
 from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.experiment.catalogue import CATALOGUE
 from reprec.lrpncf.ranker.lists import StarLists
 from reprec.lrpncf.ranker.model import RepoRanker
 from reprec.lrpncf.recommender import Scores
@@ -27,7 +27,7 @@ class Newcomers:
         if min(stars, languages) < 0 or not stars + languages:
             raise ConfigError("Newcomers: set `stars` or `languages` to 1 or more.")
         self.stars, self.languages, self.seed = stars, languages, seed
-        self.models = [model_class("lrpncf", of)(seed=seed) for _ in range(_FOLDS)]
+        self.models = [CATALOGUE.model_class(of)(seed=seed) for _ in range(_FOLDS)]
 
     def fit(self, data: Interactions) -> Self:
         """Deal the users into halves, and fit a model without each."""

@@ -1,70 +1,119 @@
 """The LR-PNCF experiment: load the data, run every fit, and make the tables."""
 
-import pandas as pd
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from reprec._core import storage
-from reprec._core.statistics import RESULT_COLUMNS
-from reprec._runner import datasets
-from reprec._runner.jobs import Runner
-from reprec._runner.runs import Loaded, Outcome
+from reprec._core.method_key import MAIN
+from reprec._runner.datasets import Loaded
+from reprec._runner.experiment import Experiment
+from reprec._runner.jobs import Job, Runner
+from reprec._runner.models import Method
+from reprec._runner.outcome import Outcome
+from reprec._runner.tuning import tune
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.data.simulation import simulate
-from reprec.lrpncf.data.split import take_slice
-from reprec.lrpncf.experiment.config import ExperimentConfig
-from reprec.lrpncf.experiment.job import fit_and_test
-from reprec.lrpncf.experiment.plan import Arm, needs_languages, plan
-from reprec.lrpncf.experiment.tables import tabulate
-from reprec.lrpncf.experiment.tuning import tune
+from reprec.lrpncf.data.slices import take_slice
+from reprec.lrpncf.data.split import Split
+from reprec.lrpncf.experiment.catalogue import CATALOGUE
+from reprec.lrpncf.experiment.config import Data, ExperimentConfig, Tuning
+from reprec.lrpncf.experiment.job import fit_and_test, fit_and_validate
+from reprec.lrpncf.experiment.plan import Plan, make_plan, needs_languages
+from reprec.lrpncf.experiment.report import LAYOUT
+from reprec.lrpncf.experiment.splits import describe, soundest
+from reprec.lrpncf.experiment.tables import Fit, tabulate
 
-PUBLISHED_DIGEST = "5b3d7585ef7d026696525228e0b4f30a21c6bbbd645295db7e5b05534f9b4240"
+_SECONDS = {"GMF": 5, "LRPNCF": 10, "PNCF": 10, "NeuMF": 15, "RepoRanker": 50, "Newcomers": 50}
+"""Roughly, for a fit on the paper's slice at dimension 8. It only orders jobs and paces the bar."""
 
 
 def load(config: ExperimentConfig) -> Loaded:
     """Read and slice the data, and plan the fits."""
-    source, stands_in_for = config.data, None
-    paths, languages = source.paths, source.languages
-    if not paths and source.name:
-        found = datasets.locate(source.name, has_stand_in=source.stand_in is not None)
-        paths, languages = ([str(found[0])], languages or str(found[1])) if found else ([], None)
-    if source.stand_in and not paths:
-        data, stands_in_for = simulate(**dict(source.stand_in)), source.name
-    else:
-        data = Interactions.read(*paths, languages=languages, columns=source.columns or None)
-    digest, notes = storage.digest(data), []
-    if source.slice:
-        by_language = source.slice.with_language and len(data.languages) > 0
-        data = take_slice(data, **dict(source.slice) | {"with_language": by_language})
-    if not len(data.languages):
-        unfit = [
-            name for name, entry in config.methods_of("main").items() if needs_languages(entry)
-        ]
-        notes += [f"Left out, as data.languages is not set: {', '.join(unfit)}."] * bool(unfit)
-    arms = plan(config, data)
+    data, stands_in_for = _read(config.data)
+    digest = storage.digest(data)
+    if config.data.slice:
+        by_language = config.data.slice.with_language and len(data.languages) > 0
+        data = take_slice(data, **dict(config.data.slice) | {"with_language": by_language})
+    plan = make_plan(config, data)
+
     density = len(data) / len(data.users) / len(data.repos)
-    summary = [
+    description = (
         f"{len(data):,} pairs of {len(data.users):,} users and {len(data.repos):,} repositories "
-        f"(density {density:.2%}), {len(data.languages)} languages. "
-        f"{arms[0].split.untested:,} users have nothing held out, and only train.",
-        str(data.intake),
-        *notes,
-    ]
-    return Loaded(arms, digest, "\n".join(summary), stands_in_for, digest == PUBLISHED_DIGEST)
+        f"(density {density:.2%}), {len(data.languages) or 'no'} languages."
+    )
+    unfit = [label for label, entry in config.methods_of(MAIN).items() if needs_languages(entry)]
+    if unfit and not len(data.languages):
+        description += f" Left out, as data.languages is not set: {', '.join(unfit)}."
+    _, why = soundest(data, config.split)
+    split = f"{why} {describe(plan.hold_outs[MAIN], plan.splits[MAIN][0])}".strip()
+    return Loaded(plan, digest, description, split, str(data.intake), stands_in_for)
 
 
-def run(config: ExperimentConfig, arms: list[Arm], runner: Runner) -> Outcome:
-    """Tune on validation if the config says so; otherwise fit and test every arm."""
+def run(config: ExperimentConfig, plan: Plan, runner: Runner) -> Outcome:
+    """Tune on validation if the config says so; otherwise fit and test every method."""
     if config.tuning:
-        trials = tune(arms, config.tuning, config.top_k[0], runner)
-        best = trials.groupby(["experiment", "method", "setting"], sort=False)["ndcg"].max()
-        results = best.reset_index(name="mean").assign(
-            protocol=f"validation-{config.tuning.protocol}", metric="ndcg", k=config.top_k[0]
-        )
-        return Outcome(pd.DataFrame(results, columns=RESULT_COLUMNS), tables={"trials": trials})
-    seeds = [[{"seed": seed} for seed in arm.seeds] or [{}] for arm in arms]
-    jobs = [
-        arm.job(fit_and_test, seed, config.top_k)
-        for arm, each in zip(arms, seeds, strict=True)
-        for seed in each
-    ]
-    done = iter(runner.run("Fitting", jobs))
-    return tabulate(config, arms, [[next(done) for _ in each] for each in seeds])
+        return _tune(config, config.tuning, plan, runner)
+    protocols = [config.headline.protocol] if config.brief else ["sampled", "full", "paper"]
+    options = config.all_metrics, config.top_k, protocols
+    has_own_metric = any(":" in name for name in config.all_metrics)
+    places, jobs = [], []
+    for method in plan.methods:
+        negatives = plan.hold_outs[method.experiment].negatives
+        for number, split in enumerate(plan.splits[method.experiment]):
+            for settings in CATALOGUE.settings_by_seed(method, config.seeds):
+                places.append((method.key, number, settings.get("seed", 0)))
+                job = _job(method, fit_and_test, settings, split, negatives, *options)
+                jobs.append(replace(job, outside=job.outside or has_own_metric))
+    results = runner.run("Fitting", jobs)
+    fits = [Fit(*place, **result) for place, result in zip(places, results, strict=True)]
+    return tabulate(config, plan, fits)
+
+
+def _read(source: Data) -> tuple[Interactions, str | None]:
+    """The data, and the name of the data set if this is its stand-in."""
+    files = source.find("stars")
+    if files is None:
+        return simulate(**dict(source.stand_in or {})), source.name
+    (languages,) = [source.languages] if source.languages else files.get("languages", [None])
+    data = Interactions.read(
+        *files["stars"],
+        languages=languages,
+        columns=source.columns or None,
+        # ENCODING
+    )
+    return data, None
+
+
+def _tune(config: ExperimentConfig, tuning: Tuning, plan: Plan, runner: Runner) -> Outcome:
+    """With the first model seed, and the mean over the splits."""
+    splits = {name: [s.for_validation() for s in each] for name, each in plan.splits.items()}
+    options = tuning.protocol, tuning.metric, config.top_k[0]
+
+    def objective(label: str, methods: list[Method]) -> list[dict[str, Any]]:
+        jobs = []
+        for method in methods:
+            settings = CATALOGUE.settings_by_seed(method, config.seeds)[0]
+            rest = plan.hold_outs[method.experiment].negatives, *options
+            each = splits[method.experiment]
+            jobs.append([_job(method, fit_and_validate, settings, split, *rest) for split in each])
+        return [
+            results[0] | {"score": float(np.mean([result["score"] for result in results]))}
+            for results in runner.run_grouped(label, jobs)
+        ]
+
+    return tune(plan.methods, tuning, config.top_k[0], objective)
+
+
+def _job(
+    method: Method, function: Callable[..., Any], settings: dict[str, Any], split: Split, *rest: Any
+) -> Job:
+    label = f"{method.key.name} seed={settings['seed']}" if "seed" in settings else method.key.name
+    cost = _SECONDS.get(method.model, 1) * (method.change.get("dim", 8) / 8) ** 0.5
+    arguments = method.model, settings, split, *rest
+    return Job(label, function, arguments, cost=cost, **CATALOGUE.code_of(method.model))
+
+
+EXPERIMENT = Experiment(load, run, LAYOUT)

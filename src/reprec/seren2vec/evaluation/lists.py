@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from reprec._core.ids import Vocabulary
 from reprec._core.progress import progress
 from reprec._core.ranking import blocks, top_n
-from reprec.errors import ReprecError
+from reprec._core.scoring import our_scores, outside_scores, scores_by_rows
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.recommender import Recommender
 
 _TIE_SEED = 0
+"""Not a model's seed, so that every model meets the same order."""
 
 
 def top_lists(
@@ -39,16 +40,8 @@ def top_lists(
 
 
 def _scores(model: Any, authors: Vocabulary, graph: Graph, rows: NDArray[np.int64]) -> np.ndarray:
-    if isinstance(model, Recommender) and type(model).score is Recommender.score:
-        return model._score_rows(rows)
-    given = np.asarray(
-        model.score(authors.names[rows].tolist(), authors.names[graph.nodes].tolist())
-    )
-    if given.shape != (len(rows), len(graph.nodes)):
-        raise ReprecError(
-            f"{type(model).__name__}.score gave shape {given.shape}, and not targets × candidates, "
-            f"{(len(rows), len(graph.nodes))}."
-        )
+    if scores_by_rows(model, Recommender):
+        return our_scores(model, rows)
     scores = np.full((len(rows), len(graph)), -np.inf)
-    scores[:, graph.nodes] = given
+    scores[:, graph.nodes] = outside_scores(model, authors.names[rows], authors.names[graph.nodes])
     return scores

@@ -9,9 +9,10 @@ from typing import Any
 import pandas as pd
 
 from reprec._core.statistics import RESAMPLES, STEADY, Claim, bootstrap
-from reprec.seren2vec.evaluation.metrics import METRICS, PAPER_TARGETS, PROTOCOLS
+from reprec.seren2vec.evaluation.ground_truth import METRICS
+from reprec.seren2vec.evaluation.metrics import PROTOCOLS, resample_size
 from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, SENSITIVITY
-from reprec.seren2vec.experiment.tables import Fit, Judge
+from reprec.seren2vec.experiment.evaluator import Evaluator, Fit
 
 PAPER_MIX = {"alpha": 0.25, "beta": 0.375, "gamma": 0.375}
 OURS = "Seren2vec"
@@ -20,11 +21,11 @@ OURS = "Seren2vec"
 class Means:
     """Resampled means of some fits under one protocol."""
 
-    def __init__(self, fits: dict[str, Fit], judge: Judge, protocol: str) -> None:
-        values = judge.side_by_side(fits, protocol)
-        size = min(PAPER_TARGETS, len(values)) if protocol == "paper" else None
-        self.draws = bootstrap(values, RESAMPLES, size=size)
-        self.names, self.protocol, self.lengths = list(fits), protocol, judge.lengths
+    def __init__(self, fits: dict[str, Fit], evaluator: Evaluator, protocol: str) -> None:
+        values = evaluator.side_by_side(fits, protocol)
+        size = resample_size(protocol, len(values))
+        self.draws = bootstrap(values, RESAMPLES, size=size, groups=evaluator.communities)
+        self.names, self.protocol, self.lengths = list(fits), protocol, evaluator.lengths
 
     def __call__(self, name: str, metric: str, k: int) -> pd.Series:
         return self.draws[name, metric, k]
@@ -49,27 +50,29 @@ class Means:
         return Claim(self.protocol, text, setting, draws, **more)
 
 
-def claims(kinds: Sequence[str], fits: list[Fit], judge: Judge) -> list[Claim]:
+def claims(kinds: Sequence[str], fits: list[Fit], evaluator: Evaluator) -> list[Claim]:
     """The claims of `kinds` that these fits can speak to. `Seren2vec` is the method as printed."""
 
-    def arms(experiment: str) -> list[Fit]:
-        return [fit for fit in fits if fit.arm.experiment == experiment]
+    def fits_of(experiment: str) -> list[Fit]:
+        return [fit for fit in fits if fit.method.experiment == experiment]
 
-    papers = {f.arm.label: f for f in arms("main") if f.arm.label in (*FIGURE_4, *FIGURE_6)}
+    papers = {
+        f.method.label: f for f in fits_of("main") if f.method.label in (*FIGURE_4, *FIGURE_6)
+    }
     swept = {
-        name: {fit.arm.point: fit for fit in arms(name) if fit.arm.label == OURS}
+        name: {fit.method.setting: fit for fit in fits_of(name) if fit.method.label == OURS}
         for name in ("mix", *SENSITIVITY)
     }
     found: list[Claim] = []
     for protocol in PROTOCOLS if OURS in papers else ():
         if "methods" in kinds:
-            means = Means(papers, judge, protocol)
+            means = Means(papers, evaluator, protocol)
             found += [*_figure_4(means), *_figure_6(means), *_trends(means)]
         if "mix" in kinds and len(swept["mix"]) > 1:
-            found += _best_mix(Means(swept["mix"], judge, protocol), swept["mix"])
+            found += _best_mix(Means(swept["mix"], evaluator, protocol), swept["mix"])
         for name in SENSITIVITY if "steady" in kinds else ():
             if len(swept[name]) > 1:
-                found += _steady(Means(swept[name], judge, protocol), name)
+                found += _steady(Means(swept[name], evaluator, protocol), name)
     return found
 
 
@@ -133,7 +136,7 @@ def _trends(means: Means) -> Iterator[Claim]:
 
 
 def _best_mix(means: Means, fits: dict[str, Fit]) -> Iterator[Claim]:
-    for point in (point for point, fit in fits.items() if fit.arm.change == PAPER_MIX):
+    for point in (point for point, fit in fits.items() if fit.method.change == PAPER_MIX):
         pairs = [(point, other) for other in fits if other != point]
         for metric in ("precision", "value", "serendipity"):
             text = f"(0.25, 0.375, 0.375) is the best mix on {metric}"

@@ -1,14 +1,20 @@
 """What a config of the Seren2vec experiment may say. Nothing heavy is imported here."""
 
 import itertools
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from reprec._core.method_key import MAIN
+from reprec._core.metric_names import COLLABORATOR_METRICS, NEED_EXPECTED
 from reprec._core.settings import ASCENDING, ONE_OR_MANY, Seeded, Settings
-from reprec._runner.config import Config, check_methods, import_class, is_import_path
+from reprec._runner import shared_keys
 from reprec._runner.datasets import Source
+from reprec._runner.models import Method
+from reprec._runner.outside import is_import_path
+from reprec._runner.shared_keys import Config
 from reprec.errors import did_you_mean
+from reprec.seren2vec.experiment.catalogue import CATALOGUE
 from reprec.seren2vec.settings import MODELS, ExpectedSettings, MeasureSettings
 
 Years = tuple[int, int]
@@ -17,6 +23,7 @@ FIGURE_6 = ("Seren2vec", "TANGENT", "KFN")
 SENSITIVITY = ("walk_length", "walks", "dim", "window")
 QUICK = {"walks": 2, "betweenness_sources": 1024}
 QUICK_TARGETS = 2000
+"""With these, the main config takes minutes and not hours."""
 
 
 class StandIn(Seeded):
@@ -28,9 +35,13 @@ class StandIn(Seeded):
 class Data(Source):
     """Where the papers come from."""
 
-    name: Literal["dblp"] | None = None
     stand_in: StandIn | None = None
     aliases: str | None = None
+
+    @model_validator(mode="after")
+    def _files_hold_papers(self) -> Self:
+        self._check_files("papers")
+        return self
 
 
 class Sweep(Settings):
@@ -45,41 +56,32 @@ class Sweep(Settings):
         return (combinations(self.grid) if self.grid else []) + self.points
 
 
-class Arm(NamedTuple):
-    """One fit. `label` is its name under `methods`, and `change` what a sweep did to it."""
+class Headline(shared_keys.Headline):
+    protocol: Literal["new", "all"] = "new"
+    metric: str = "precision"
 
-    experiment: str
-    label: str
-    change: dict[str, Any]
-    model: str
-    settings: dict[str, Any]
 
-    @property
-    def method(self) -> str:
-        """The class's name."""
-        return self.model.replace(":", ".").rpartition(".")[2]
+class Tuning(shared_keys.Tuning):
+    """On the config's `test` years, which should therefore be validation years."""
 
-    @property
-    def point(self) -> str:
-        """`change` as text."""
-        return " ".join(f"{key}={value}" for key, value in self.change.items())
-
-    @property
-    def setting(self) -> str:
-        """What tells this fit from others of its class."""
-        return " ".join(filter(None, [self.label * (self.label != self.method), self.point]))
+    protocol: Literal["new", "all"] = "new"
+    metric: str = "precision"
 
 
 class ExperimentConfig(Config):
-    """Each of `methods` is fitted on the `train` years, and judged on the `test` years."""
+    """Each of `methods` is fitted on the `train` years, and scored on the `test` years."""
 
     paper: Literal["seren2vec"] = "seren2vec"
     data: Data
-    train: Years
-    test: Years
+    train: Years | None = None
+    """Default: every year before the test years."""
+    test: Years | None = None
+    """Default: the last years, which hold about a fifth of the papers."""
     other_tests: list[Years] = Field(default_factory=list)
     """Further test windows for the same fits."""
-    methods: dict[str, dict[str, Any] | None] = Field(min_length=1)
+    metrics: Annotated[list[str], ONE_OR_MANY] = Field(["stranger_hits", "commonest"])
+    headline: Headline = Field(default_factory=Headline)
+    tuning: Tuning | None = None
     defaults: dict[str, Any] = Field(default_factory=dict)
     """Settings for every method that has them and does not give its own."""
     sweeps: dict[str, Sweep] = Field(default_factory=dict)
@@ -104,41 +106,61 @@ class ExperimentConfig(Config):
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
-        for key, (first, last) in [
-            ("test", self.test),
-            *(("other_tests", t) for t in self.other_tests),
-        ]:
-            if not self.train[0] <= self.train[1] < first <= last:
-                raise ValueError(f"train and {key}: each is [first, last], and {key} comes later.")
+        self._check_years()
+        if self.brief and (self.claims or self.portrait):
+            raise ValueError("`claims` and `portrait` need the paper's metrics: remove `brief`.")
+        for key, chosen in ("headline", self.headline), ("tuning", self.tuning):
+            if chosen and chosen.protocol == "new" and chosen.metric in NEED_EXPECTED:
+                raise ValueError(f"{key}: {chosen.metric} needs `protocol: all`.")
+        if self.tuning and self.tuning.metric not in COLLABORATOR_METRICS:
+            raise ValueError(f"tuning.metric: use one of {', '.join(COLLABORATOR_METRICS)}.")
+        self._check_metrics(self.all_metrics, COLLABORATOR_METRICS)
         known = {key for settings in MODELS.values() for key in settings.model_fields}
-        for key in self.defaults.keys() - known:
-            raise ValueError(f"defaults.{key}: unknown setting.{did_you_mean(key, known)}")
+        for key in self.defaults:
+            if key not in known:
+                raise ValueError(f"defaults.{key}: unknown setting.{did_you_mean(key, known)}")
         for point in combinations(self.topic_search):
             MeasureSettings.parse(point, "topic_search.")
         if self.evaluator.seed + self.evaluator_seeds > 2**31:
             raise ValueError("evaluator.seed: too large for this many evaluator_seeds.")
-        self.arms()
+        main = [method for method in self.all_methods() if method.experiment == MAIN]
+        entries = {method.label: {"model": method.model, **method.settings} for method in main}
+        self._check_labels(entries, CATALOGUE, papers_method="Seren2vec")
         return self
 
-    def arms(self) -> list[Arm]:
-        """Every fit: the methods, then the sweeps."""
-        arms = [self._arm("main", label, {}) for label in self.methods]
+    def _check_years(self) -> None:
+        for key, window in [("test", self.test), *(("other_tests", t) for t in self.other_tests)]:
+            earlier = self.train or (0, 0)
+            if window and not earlier[0] <= earlier[1] < window[0] <= window[1]:
+                raise ValueError(f"train and {key}: each is [first, last], and {key} comes later.")
+
+    @property
+    def headline_length(self) -> int:
+        return self.lengths[0]
+
+    @property
+    def all_metrics(self) -> list[str]:
+        """Every metric of the run."""
+        return self._metrics_with(["precision", "recall", "unexpectedness", "value", "serendipity"])
+
+    def all_methods(self) -> list[Method]:
+        """The main methods, then those of the sweeps."""
+        methods = [self._method(MAIN, label, {}) for label in self.methods]
         for name, sweep in self.sweeps.items():
-            if name == "main":
+            if name == MAIN:
                 raise ValueError("sweeps.main: that names the methods themselves. Choose another.")
             if not sweep.changes():
                 raise ValueError(f"sweeps.{name}: give a `grid` or some `points`.")
-            for label in set(sweep.methods) - self.methods.keys():
-                raise ValueError(f"sweeps.{name}.methods: {label!r} is not under `methods`.")
-            arms += [
-                self._arm(name, m, change) for m in sweep.methods for change in sweep.changes()
-            ]
-        return arms
+            for label in sweep.methods:
+                if label not in self.methods:
+                    raise ValueError(f"sweeps.{name}.methods: {label!r} is not under `methods`.")
+                methods += [self._method(name, label, change) for change in sweep.changes()]
+        return list({method.key: method for method in methods}.values())
 
-    def _arm(self, experiment: str, label: str, change: dict[str, Any]) -> Arm:
+    def _method(self, experiment: str, label: str, change: dict[str, Any]) -> Method:
         entry = {**self._defaults_of(label), **(self.methods[label] or {}), **change}
-        settings = check_methods({label: entry}, MODELS)[label]
-        return Arm(experiment, label, change, settings.pop("model"), settings)
+        settings = CATALOGUE.check(label, entry)
+        return Method(experiment, label, settings.pop("model"), settings, change)
 
     def _defaults_of(self, label: str) -> dict[str, Any]:
         model = str((self.methods[label] or {}).get("model", label))
@@ -146,7 +168,7 @@ class ExperimentConfig(Config):
             return dict(self.evaluator)
         kind = MODELS.get(model, Settings)
         if is_import_path(model):  # it may be a subclass of one of ours
-            kind = getattr(import_class(model), "settings_type", Settings)
+            kind = getattr(CATALOGUE.model_class(model), "settings_type", Settings)
         return {key: value for key, value in self.defaults.items() if key in kind.model_fields}
 
     def quickened(self) -> Self:
@@ -168,7 +190,7 @@ class ExperimentConfig(Config):
             "evaluator": self.evaluator.model_copy(update=sampled),
             "evaluator_seeds": 1,
         }
-        return self.model_copy(update=less)
+        return super().quickened().model_copy(update=less)
 
 
 def combinations(grid: dict[str, list[Any]]) -> list[dict[str, Any]]:

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec._runner.config import model_class
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.evaluation.lists import top_lists
+from reprec.seren2vec.experiment.catalogue import CATALOGUE
 from reprec.seren2vec.serendipity.weights import Measures
 
 MAPPED_AUTHORS = 3000
+"""More points would hide each other on a map, and t-SNE would take minutes."""
 
 
 def fit_and_list(
@@ -24,8 +25,8 @@ def fit_and_list(
     n: int,
 ) -> dict[str, Any]:
     """The `all` and `new` lists; and, of an embedding, the `vectors` of `mapped_authors`."""
-    fitted = model_class("seren2vec", model)(**settings)
-    fitted.fit(*([train] if measures is None else [train, measures]))
+    offered = {} if measures is None else {"measures": measures}
+    fitted = CATALOGUE.fit(model, settings, train, **offered)
     result: dict[str, Any] = top_lists(fitted, train.authors, graph, targets, n)
     if measures is not None and hasattr(fitted, "vectors_"):
         result["vectors"] = fitted.vectors_[mapped_authors(graph)]

@@ -1,4 +1,4 @@
-"""From a config's arms to cached jobs: the measured stages first, then the fits."""
+"""From a config's methods to cached jobs: the measured stages first, then the fits."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,42 +7,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reprec._core.settings import Settings
-from reprec._runner.config import model_class
 from reprec._runner.jobs import Job, Runner
+from reprec._runner.models import Method
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.evaluation.expected import expected_edges
-from reprec.seren2vec.experiment.config import Arm
+from reprec.seren2vec.experiment.catalogue import CATALOGUE
+from reprec.seren2vec.experiment.evaluator import Fit
 from reprec.seren2vec.experiment.job import fit_and_list
 from reprec.seren2vec.serendipity.measures import assemble, stages
 from reprec.seren2vec.serendipity.weights import Measures
 from reprec.seren2vec.settings import MODELS, EmbeddingSettings, MeasureSettings
 
 
-def settings_of(arm: Arm) -> Settings | None:
-    """All the settings of one of our models, on one thread; None for a user's own."""
-    if arm.model not in MODELS:
-        return None
-    return MODELS[arm.model].parse(arm.settings | {"threads": arm.settings.get("threads") or 1})
+def settings_of(model: str, settings: dict[str, Any]) -> Settings | None:
+    """All the settings of one of our models; None for a user's own."""
+    return MODELS[model].parse(settings) if model in MODELS else None
 
 
 def measure_each(
     train: Corpus, wanted: Sequence[MeasureSettings], runner: Runner
 ) -> list[Measures]:
     """Measures for each of `wanted`. A stage that several share is computed once."""
-    keys = [
-        MeasureSettings(
-            **{name: getattr(s, name) for name in MeasureSettings.model_fields} | {"threads": 1}
-        )
-        for s in wanted
-    ]
+    keys = []
+    for settings in wanted:
+        relevant = {name: getattr(settings, name) for name in MeasureSettings.model_fields}
+        keys.append(MeasureSettings(**relevant | {"threads": 1}))
     graphs = {limit: Graph.of(train, limit) for limit in {key.max_authors for key in keys}}
     plans = {key: stages(train, graphs[key.max_authors], key) for key in keys}
-    jobs = [Job(stage.__name__, stage, given) for plan in plans.values() for stage, given in plan]
-    results = iter(runner.run("Measuring", jobs))
+    jobs = [[Job(stage.__name__, stage, given) for stage, given in plan] for plan in plans.values()]
     measures = {
-        key: assemble(train, graphs[key.max_authors], key, *(next(results) for _ in plan))
-        for key, plan in plans.items()
+        key: assemble(train, graphs[key.max_authors], key, *results)
+        for key, results in zip(plans, runner.run_grouped("Measuring", jobs), strict=True)
     }
     return [measures[key] for key in keys]
 
@@ -59,42 +55,36 @@ def expected_sets(
     return runner.run("Expected sets", jobs)
 
 
-def fit_arms(
-    arms: Sequence[Arm],
+def fit_methods(
+    methods: Sequence[Method],
+    seeds: Sequence[int],
     train: Corpus,
     graph: Graph,
     targets: NDArray[np.int64],
     n: int,
     runner: Runner,
-) -> list[dict[str, Any]]:
-    """What `fit_and_list` returns for each arm."""
-    resolved = [settings_of(arm) for arm in arms]
-    measured = {i: s for i, s in enumerate(resolved) if isinstance(s, MeasureSettings)}
-    measures = dict(
-        zip(measured, measure_each(train, list(measured.values()), runner), strict=True)
-    )
-    jobs = [
-        Job(
-            f"{arm.label} {arm.point}".strip(),
-            fit_and_list,
-            (
-                arm.model,
-                settings.model_dump() if settings else arm.settings,
-                train,
-                measures.get(i),
-                graph,
-                targets,
-                n,
-            ),
-            code=(model_class("seren2vec", arm.model).__module__,),
-            cost=_seconds(settings, len(graph), len(targets)),
-        )
-        for i, (arm, settings) in enumerate(zip(arms, resolved, strict=True))
+) -> list[Fit]:
+    """Each method, with the top-`n` lists of its fit for each seed."""
+    wanted = [
+        (place, settings, settings_of(method.model, settings))
+        for place, method in enumerate(methods)
+        for settings in CATALOGUE.settings_by_seed(method, seeds)
     ]
-    return runner.run("Fitting", jobs)
+    measured = [parsed for _, _, parsed in wanted if isinstance(parsed, MeasureSettings)]
+    measures = iter(measure_each(train, measured, runner))
+    jobs: list[list[Job]] = [[] for _ in methods]
+    for place, settings, parsed in wanted:
+        method = methods[place]
+        shared = next(measures) if isinstance(parsed, MeasureSettings) else None
+        arguments = method.model, settings, train, shared, graph, targets, n
+        cost, code = _seconds(parsed, len(graph), len(targets)), CATALOGUE.code_of(method.model)
+        jobs[place].append(Job(method.key.name, fit_and_list, arguments, cost=cost, **code))
+    results = runner.run_grouped("Fitting", jobs)
+    return [Fit(method, by_seed) for method, by_seed in zip(methods, results, strict=True)]
 
 
 def _seconds(settings: Settings | None, nodes: int, targets: int) -> float:
+    """Roughly, as timed on DBLP. It only orders the jobs and paces the progress bar."""
     listing = 2e-8 * nodes * targets
     if not isinstance(settings, EmbeddingSettings):
         return listing

@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 
 from reprec._runner.jobs import Job, Runner
 from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.experiment.evaluator import Evaluator, Fit
 from reprec.seren2vec.experiment.job import mapped_authors
 from reprec.seren2vec.experiment.plan import measure_each, settings_of
-from reprec.seren2vec.experiment.tables import Fit, Judge
 from reprec.seren2vec.serendipity.areas import agreement, labelled_areas, papers_by_area, unit_rows
 from reprec.seren2vec.serendipity.weights import Measures, edge_weights
 from reprec.seren2vec.settings import WeightSettings
@@ -18,10 +18,10 @@ _BINS = 60
 
 
 def portrait(
-    fit: Fit, train: Corpus, judge: Judge, author: int, runner: Runner
+    fit: Fit, train: Corpus, evaluator: Evaluator, author: int, runner: Runner
 ) -> dict[str, pd.DataFrame]:
     """Topics, areas, scores, a map and the neighbourhood of `author`, for a weighted method."""
-    settings, graph = settings_of(fit.arm), judge.yardstick.graph
+    settings, graph = settings_of(fit.method.model, fit.method.settings), evaluator.truth.graph
     if not isinstance(settings, WeightSettings):
         return {}
     (measures,) = measure_each(train, [settings], runner)
@@ -39,7 +39,7 @@ def portrait(
     tables = {
         "topics": pd.DataFrame({"share": measures.topic_mix.mean(axis=0), "top words": words}),
         "scores": pd.concat([_histogram(name, column) for name, column in scores.items()]),
-        "neighbourhood": _neighbourhood(fit, train, judge, author, scores),
+        "neighbourhood": _neighbourhood(fit, train, evaluator, author, scores),
         "areas": _area_match(train, measures),
     }
     if len(fit.lists.get("vectors", ())) >= 10:
@@ -49,11 +49,11 @@ def portrait(
     return tables
 
 
-def typical_author(train: Corpus, judge: Judge) -> int:
+def typical_author(evaluator: Evaluator) -> int:
     """The target with the most papers, among those with few enough co-authors to draw."""
-    degree = judge.yardstick.graph.degree[judge.targets]
-    papers = np.diff(train.wrote.indptr)[judge.targets]
-    return int(judge.targets[np.lexsort((papers, -np.abs(degree - _READABLE_COAUTHORS)))[-1]])
+    degree = evaluator.truth.graph.degree[evaluator.targets]
+    papers = np.diff(evaluator.truth.train.wrote.indptr)[evaluator.targets]
+    return int(evaluator.targets[np.lexsort((papers, -np.abs(degree - _READABLE_COAUTHORS)))[-1]])
 
 
 def area_fit(train: Corpus, measures: Measures) -> dict[str, float]:
@@ -106,20 +106,20 @@ def _main_areas(train: Corpus, measures: Measures) -> NDArray[np.object_]:
 
 
 def _neighbourhood(
-    fit: Fit, train: Corpus, judge: Judge, author: int, scores: pd.DataFrame
+    fit: Fit, train: Corpus, evaluator: Evaluator, author: int, scores: pd.DataFrame
 ) -> pd.DataFrame:
-    graph, yardstick, names = judge.yardstick.graph, judge.yardstick, train.authors.names
+    graph, truth, names = evaluator.truth.graph, evaluator.truth, train.authors.names
     edges = np.flatnonzero(graph.source == author)
-    assert yardstick.expected is not None
+    assert truth.expected is not None
     table = scores.iloc[edges].assign(
         papers=graph.ties.data[edges],
         step=graph.steps(scores["weight"].to_numpy())[edges],
-        expected=yardstick.expected[edges],
+        expected=truth.expected[edges],
     )
     table.index = graph.target[edges]
-    row = int(np.searchsorted(judge.targets, author))
+    row = int(np.searchsorted(evaluator.targets, author))
     for protocol in ("all", "new"):
-        listed = fit.lists[protocol][row, : judge.lengths[0]]
+        listed = fit.lists[protocol][row, : evaluator.lengths[0]]
         ranks = pd.Series(range(1, len(listed) + 1), listed, "Int64", f"rank ({protocol})")
         table = table.join(ranks[listed >= 0], how="outer")
     people = table.index.to_numpy()
@@ -127,6 +127,6 @@ def _neighbourhood(
     return table.assign(
         target=names[author],
         author=names[people],
-        later=yardstick.future[[author]].toarray()[0, people],
+        later=truth.future[[author]].toarray()[0, people],
         ties=list(between),
     ).reset_index(drop=True)

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from reprec._core.statistics import bootstrap, interval, summarise
 from reprec._runner.jobs import Job, Runner
+from reprec._runner.models import Method
 from reprec.errors import DataError
 from reprec.seren2vec.baselines.neighbours import AdamicAdar
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.data.graph import Graph
-from reprec.seren2vec.experiment.config import Arm
-from reprec.seren2vec.experiment.tables import Judge
+from reprec.seren2vec.experiment.evaluator import Evaluator
 from reprec.seren2vec.ranker.model import CollaboratorRanker
 
 _GIVEN = 3
@@ -22,18 +22,18 @@ _POPULARITY = "Popularity (most co-authors)"
 
 
 def newcomer_table(
-    arm: Arm, train: Corpus, judge: Judge, count: int, runner: Runner
+    method: Method, train: Corpus, evaluator: Evaluator, count: int, runner: Runner
 ) -> pd.DataFrame:
     """`new` precision for up to `count` authors who go on to write with someone new."""
-    graph, future, k = judge.yardstick.graph, judge.yardstick.future, judge.lengths[0]
+    graph, future, k = evaluator.truth.graph, evaluator.truth.future, evaluator.lengths[0]
     gaining = np.flatnonzero(future.sign().sum(axis=1) > (future * graph.ties).sign().sum(axis=1))
     count = min(count, max(1, int(_MOST_LEFT_OUT * len(graph))))
     people = np.sort(np.random.default_rng(0).permutation(gaining)[:count])
-    job = Job("newcomers", list_for_newcomers, (arm.settings, train, graph, people, k))
+    job = Job("newcomers", list_for_newcomers, (method.settings, train, graph, people, k))
     (lists,) = runner.run("Newcomers", [job])
     values = pd.DataFrame(
         {
-            name: judge.yardstick.judge(found, people, "new", [k])["precision", k]
+            name: evaluator.truth.values(found, people, "new", [k])["precision", k]
             for name, found in lists.items()
         }
     ).rename_axis(columns="method")

@@ -6,17 +6,19 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from reprec._runner.figures import stamped
-from reprec._runner.report import Part, Plot, RunFolder, Section, Table, with_intervals
+from reprec._runner.models import is_own
+from reprec._runner.report import Part, Plot, RunFolder, Section, Table
+from reprec._runner.report.page import Layout
+from reprec.seren2vec.evaluation.ground_truth import METRICS
 from reprec.seren2vec.experiment import plots
 from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, SENSITIVITY
 from reprec.seren2vec.experiment.portrait_report import portrait_parts
 from reprec.seren2vec.experiment.ranker_report import ranker_parts
 
-TITLE = "Seren2vec: a serendipity-biased DeepWalk for collaborator recommendation"
 _PROTOCOLS = {
-    "all": "every target; co-authors are candidates",
-    "new": "every target; only people who are not yet co-authors",
-    "paper": "100 random targets, so intervals are the spread over many draws",
+    "new": "only people who are not yet co-authors are candidates",
+    "all": "known co-authors are candidates too",
+    "paper": "as all, but an interval is the spread over draws of 100 random targets",
 }
 
 
@@ -25,7 +27,7 @@ def sections(run: RunFolder) -> list[Section]:
     page = _Page(run)
     found = {
         "Claims": page.claims(),
-        "Methods": page.methods(),
+        "Figures": page.figures(),
         "Our own model": ranker_parts(run, page.scope),
         "Sweeps": page.sweeps(),
         "How firm the figures are": page.firmness(),
@@ -38,17 +40,16 @@ class _Page:
     def __init__(self, run: RunFolder) -> None:
         self.run, self.config, self.k = run, run.config, run.config["lengths"][0]
         self.order = list(run.config["methods"])
-        arms = run.table("arms")
-        assert arms is not None
-        names = arms.drop(columns="experiment").drop_duplicates()
-        self.rows = run.results.merge(names, on=["method", "setting"])
-        first, last = self.config["train"]
+        self.own = [row.method for row in run.methods.itertuples() if is_own(row.model)]
+        self.rows = run.results[run.results["metric"].isin(METRICS)]
         targets = run.table("per_target")["target"].nunique()  # type: ignore[index]
-        self.scope = f"Trained on {first}-{last}; {targets:,} targets"
+        facts = [f"{targets:,} targets"]
+        if self.config["train"]:
+            facts.insert(0, "Trained on {}-{}".format(*self.config["train"]))
         walks = {self.setting(label, "walks") for label in self.order}
-        self.scope += (
-            f"; {walks.pop()} walks a node." if len(walks - {None}) == len(walks) == 1 else "."
-        )
+        if len(walks) == 1 and None not in walks:
+            facts.append(f"{walks.pop()} walks a node")
+        self.scope = "; ".join(facts) + "."
 
     def setting(self, label: str, key: str) -> object:
         """What the config gives one method for `key`, if anything."""
@@ -59,12 +60,6 @@ class _Page:
             (self.rows["experiment"] == experiment) & (self.rows["protocol"] == protocol)
         ]
         return rows if k is None else rows[rows["k"] == k]
-
-    def table(self, experiment: str, protocol: str, caption: str, folded: bool = False) -> Table:
-        rows = self.select(experiment, protocol, self.k)
-        index = ["label", "point"] if rows["point"].any() else ["label"]
-        wide = with_intervals(rows, index, "metric", 4).rename(columns={"label": "method"})
-        return Table(f"{caption} N = {self.k}; means with 95% intervals.", wide, folded)
 
     def claims(self) -> Iterator[Part]:
         claims, keys = self.run.claims, ["claim", "setting"]
@@ -99,58 +94,55 @@ class _Page:
         counts = ", ".join(
             f"{count} {name}" for name, count in table["verdict"].value_counts().items()
         )
-        yield Table(f"The paper's claims ({counts}). {self.scope}", table)
+        yield Table(f"The paper's claims ({counts}). {self.scope}", table, name="claims")
 
-    def methods(self) -> Iterator[Part]:
-        for protocol, meaning in _PROTOCOLS.items():
-            caption = f"Protocol {protocol}: {meaning}."
-            yield self.table("main", protocol, caption, folded=protocol == "paper")
-            if len(self.config["lengths"]) == 1 or self.config["sweeps"]:
-                continue
-            rows = self.select("main", protocol)
-            printed, suffix = rows["label"].isin(FIGURE_4), f"-{protocol}" * (protocol != "all")
-            if printed.any():
-                figure = plots.against_length(rows[printed], "label", self.order)
-                yield Plot(f"figure-4{suffix}", f"Figure 4. {caption} {self.scope}", figure)
-            if not printed.all() and protocol != "paper":
-                others = rows[~printed | (rows["label"] == self.order[0])]
-                figure = plots.against_length(others, "label", self.order)
-                yield Plot(f"other-methods{suffix}", f"The other methods. {caption}", figure)
-        for protocol in _PROTOCOLS if set(FIGURE_6) <= set(self.order) else ():
-            rows = self.select("main", protocol, self.k)
-            figure = plots.side_by_side(rows[rows["label"].isin(FIGURE_6)], self.order)
-            name = "figure-6" if protocol == "all" else f"figure-6-{protocol}"
-            caption = f"Figure 6: against TANGENT and KFN at N = {self.k}, protocol {protocol}."
-            yield Plot(name, caption, figure)
+    def figures(self) -> Iterator[Part]:
+        for protocol in "all", "new", "paper":
+            suffix = "" if protocol == "all" else f"-{protocol}"
+            if len(self.config["lengths"]) > 1 and not self.config["sweeps"]:
+                yield from self.by_length(protocol, suffix)
+            if set(FIGURE_6) <= set(self.order):
+                rows = self.select("main", protocol, self.k)
+                shown = rows[rows["method"].isin([*FIGURE_6, *self.own])]
+                caption = f"Figure 6: against TANGENT and KFN at N = {self.k}, protocol {protocol}."
+                yield Plot(f"figure-6{suffix}", caption, plots.side_by_side(shown, self.order))
+
+    def by_length(self, protocol: str, suffix: str) -> Iterator[Plot]:
+        rows, caption = (
+            self.select("main", protocol),
+            f"Protocol {protocol}: {_PROTOCOLS[protocol]}.",
+        )
+        printed = rows["method"].isin(FIGURE_4)
+        if printed.any():
+            figure = plots.against_length(rows[printed], "method", self.order)
+            yield Plot(f"figure-4{suffix}", f"Figure 4. {caption} {self.scope}", figure)
+        if not printed.all() and protocol != "paper":
+            others = rows[~printed | (rows["method"] == self.order[0])]
+            figure = plots.against_length(others, "method", self.order)
+            yield Plot(f"other-methods{suffix}", f"The other methods. {caption}", figure)
 
     def sweeps(self) -> Iterator[Part]:
-        sweeps, gains = self.config["sweeps"], self.run.table("gains")
-        if gains is None:
-            return
-        steady = [name for name in sweeps if [name] == list(sweeps[name]["grid"])]
-        steady = [name for name in steady if name in SENSITIVITY]
+        sweeps = self.config["sweeps"]
+        steady = [
+            name for name in SENSITIVITY if list(sweeps.get(name, {}).get("grid", ())) == [name]
+        ]
         if steady:
             rows = pd.concat([self.select(name, k=self.k) for name in steady])
             caption = f"Figure 5: one setting at a time, at N = {self.k}."
             yield self.sweep_plot("figure-5", caption, plots.sensitivity(rows, self.order))
-        gains = gains[gains["metric"].isin(["precision", "value", "serendipity"])]
         for place, name in enumerate(sweeps, 1):
-            rows, own = self.select(name), gains[gains["experiment"] == name]
+            rows, own = self.select(name), self.select(name, k=self.k)
+            own = own[own["metric"].isin(["precision", "value", "serendipity"])]
             if name == "mix" and len(self.config["lengths"]) > 1:
                 caption = "Figure 3: mixes of α, β and γ by list length."
                 yield self.sweep_plot("figure-3", caption, plots.mixes(rows))
             if name not in steady and len(own):
                 caption = f"{name}: paired change from the unchanged method, at N = {self.k}."
                 yield self.sweep_plot(f"sweep-{place}", caption, plots.differences(own, self.order))
-            yield from self.both_protocols(name) if len(rows) else ()
 
     def sweep_plot(self, name: str, caption: str, figure: Figure) -> Plot:
         """A sweep is cheaper than the paper's settings, and its figure says so."""
         return Plot(name, f"{caption} {self.scope}", stamped(figure, self.scope))
-
-    def both_protocols(self, experiment: str) -> Iterator[Table]:
-        yield self.table(experiment, "all", f"{experiment}, protocol all.")
-        yield self.table(experiment, "new", f"{experiment}, protocol new.", folded=True)
 
     def firmness(self) -> Iterator[Part]:
         if (orders := self.run.table("order_changes")) is not None:
@@ -166,6 +158,8 @@ class _Page:
             seeds = self.config["evaluator_seeds"]
             caption = f"The range over {seeds} seeds of the evaluator's topics (N = {self.k})."
             yield Table(caption, wide.loc[self.order].reset_index())
-        for name in self.rows["experiment"].unique():
-            if name not in ("main", *self.config["sweeps"]):
-                yield from self.both_protocols(name)
+
+
+LAYOUT = Layout(
+    "Seren2vec", "Recommending collaborators", _PROTOCOLS, "communities of co-authors", sections
+)

@@ -1,127 +1,86 @@
-"""The Seren2vec experiment: load the corpus, run every fit, and make the tables."""
+"""The Seren2vec experiment: run every fit, and make the tables."""
 
-from collections import Counter
-from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from reprec._core import storage
-from reprec._core.statistics import judge as judge_claims
-from reprec._reading.intake import Intake
-from reprec._runner import datasets
-from reprec._runner.config import build_model
+from reprec._core.comparison import enough_to_test
+from reprec._core.method_key import MAIN
+from reprec._core.metric_names import NEED_EXPECTED
+from reprec._core.statistics import verdicts
+from reprec._runner.experiment import Experiment
 from reprec._runner.jobs import Runner
-from reprec._runner.runs import Loaded, Outcome
-from reprec.errors import ConfigError
+from reprec._runner.models import Method
+from reprec._runner.outcome import Outcome, methods_table
+from reprec._runner.tuning import tune
 from reprec.seren2vec.data.corpus import Corpus
-from reprec.seren2vec.data.graph import Graph
-from reprec.seren2vec.data.simulation import simulate
-from reprec.seren2vec.evaluation.metrics import Yardstick, choose_targets, future_ties
 from reprec.seren2vec.experiment import portrait, ranker, tables
 from reprec.seren2vec.experiment.claims import claims
-from reprec.seren2vec.experiment.config import ExperimentConfig, combinations
-from reprec.seren2vec.experiment.plan import expected_sets, fit_arms, measure_each
-from reprec.seren2vec.experiment.tables import Fit, Judge
+from reprec.seren2vec.experiment.config import ExperimentConfig, Tuning, combinations
+from reprec.seren2vec.experiment.evaluator import Evaluator
+from reprec.seren2vec.experiment.loading import Prepared, load
+from reprec.seren2vec.experiment.plan import expected_sets, fit_methods, measure_each
+from reprec.seren2vec.experiment.report import LAYOUT
 from reprec.seren2vec.settings import MeasureSettings
-
-PUBLISHED_DIGEST = "09608318d3a538dfb8144363afc0648da27e00107f2636e1a6d73e1fdf0642b0"
-
-
-@dataclass(frozen=True)
-class Prepared:
-    """The training papers, and the judges that hold all that is known of the test years."""
-
-    train: Corpus
-    judge: Judge
-    other_tests: dict[str, Judge]
-    portrait_author: int
-
-
-def load(config: ExperimentConfig) -> Loaded:
-    """Read and split the corpus."""
-    for arm in config.arms():
-        build_model("seren2vec", arm.label, arm.model, arm.settings)
-    corpus, stands_in_for = _read(config)
-    limit, split = config.evaluator.max_authors, corpus.split(config.train, config.test)
-    train, graph = split.train, Graph.of(split.train, limit)
-    targets = choose_targets(graph, config.targets)
-    judge = Judge(Yardstick(graph, future_ties(split, graph, limit)), targets, config.lengths)
-    other_tests = {
-        f"test-{first}-{last}": judge.using(
-            future=future_ties(corpus.split(config.train, (first, last)), graph, limit)
-        )
-        for first, last in config.other_tests
-    }
-    author = portrait.typical_author(train, judge)
-    if config.portrait_author is not None:
-        author = int(train.authors.rows(config.portrait_author)[0])
-        if author not in targets:
-            raise ConfigError(
-                f"portrait_author: {config.portrait_author!r} is not among the targets."
-            )
-    crowds, loners = np.diff(train.bylines.indptr) > limit, graph.degree == 0
-    notes = {
-        f"training papers with over {limit} authors, which add no ties": int(crowds.sum()),
-        "training authors with no co-author, who are outside the graph": int(loners.sum()),
-    }
-    unused = {
-        "papers outside the training and test years": len(corpus) - len(train) - len(split.test)
-    }
-    summary = (
-        f"Training {config.train[0]}-{config.train[1]}: {len(train):,} papers, "
-        f"{len(graph.nodes):,} authors with a co-author ({graph.in_largest.sum():,} in the largest "
-        f"component), {graph.ties.nnz // 2:,} pairs.\n"
-        f"Test {config.test[0]}-{config.test[1]}: {len(split.test):,} papers, "
-        f"{len(targets):,} targets.\n"
-        f"{corpus.intake + Intake(dropped=Counter(unused), noted=Counter(notes))}"
-    )
-    digest, prepared = storage.digest(corpus), Prepared(train, judge, other_tests, author)
-    return Loaded(prepared, digest, summary, stands_in_for, digest == PUBLISHED_DIGEST)
-
-
-def _read(config: ExperimentConfig) -> tuple[Corpus, str | None]:
-    data = config.data
-    options = {"columns": data.columns or None, "aliases": data.aliases}
-    if data.paths:
-        last = max(years[1] for years in (config.test, *config.other_tests))
-        return Corpus.read(*data.paths, years=(config.train[0], last), **options), None
-    found = datasets.locate("dblp", has_stand_in=data.stand_in is not None)
-    if found is None:
-        return simulate(**dict(data.stand_in or {})), "dblp"
-    return Corpus.read(*found, **options), None
 
 
 def run(config: ExperimentConfig, data: Prepared, runner: Runner) -> Outcome:
-    """Fit every arm on the training papers, and judge its lists."""
-    train, graph, arms = data.train, data.judge.yardstick.graph, config.arms()
-    seeds = range(config.evaluator.seed, config.evaluator.seed + config.evaluator_seeds)
-    evaluators = [config.evaluator.model_copy(update={"seed": seed}) for seed in seeds]
-    expected = expected_sets(train, graph, evaluators, runner)
-    judges = [data.judge.using(expected=edges) for edges in expected]
-    judge = judges[0]
-    other_tests = {name: j.using(expected=expected[0]) for name, j in data.other_tests.items()}
+    """Fit every method on the training papers, and score its lists."""
+    evaluators = _evaluators(config, data, runner)
+    evaluator, train, methods = evaluators[0], data.train, config.all_methods()
+    if config.tuning:
+        return _tune(config, config.tuning, evaluator, runner)
+    graph, targets, expected = evaluator.truth.graph, evaluator.targets, evaluator.truth.expected
+    fits = fit_methods(methods, config.seeds, train, graph, targets, max(config.lengths), runner)
 
-    lists = fit_arms(arms, train, graph, judge.targets, max(config.lengths), runner)
-    fits = [Fit(*pair) for pair in zip(arms, lists, strict=True)]
-    main = {fit.arm.label: fit for fit in fits if fit.arm.experiment == "main"}
+    other_tests = {name: other.using(expected=expected) for name, other in data.other_tests.items()}
+    results = tables.results(config, fits, evaluator, other_tests)
+    main = {fit.method.label: fit for fit in fits if fit.method.experiment == MAIN}
     more = {
-        "arms": tables.arm_table(arms),
-        "per_target": tables.per_target(list(main.values()), judge, train.authors),
+        "methods": methods_table(methods),
+        "per_target": tables.per_target(config, list(main.values()), evaluator),
     }
-    if len(fits) > len(main):
-        more["gains"] = tables.gains(fits, judge)
-    elif len(main) > 1:
-        more["order_changes"] = tables.order_changes(main, judge)
-    if len(judges) > 1:
-        more["evaluator_spread"] = tables.evaluator_spread(main, judges)
-    more |= ranker.study(config, train, fits, judge, runner)
+    enough = enough_to_test(len(targets), evaluator.communities)
+    if config.brief:
+        return Outcome(results, more, enough_data=enough)
+
+    if len(main) > 1 and not config.sweeps:
+        more["order_changes"] = tables.order_changes(main, evaluator)
+    if len(evaluators) > 1:
+        more["evaluator_spread"] = tables.evaluator_spread(main, evaluators)
+    more |= ranker.study(config, train, fits, evaluator, runner)
     if config.portrait:
-        more |= portrait.portrait(fits[0], train, judge, data.portrait_author, runner)
+        more |= portrait.portrait(fits[0], train, evaluator, data.portrait_author, runner)
     if config.topic_search:
         more["topic_search"] = _search_topics(config, train, runner)
-    verdicts = judge_claims(claims(config.claims, fits, judge))
-    return Outcome(tables.results(fits, judge, other_tests), verdicts, more)
+    return Outcome(results, more, verdicts(claims(config.claims, fits, evaluator)), enough)
+
+
+def _evaluators(config: ExperimentConfig, data: Prepared, runner: Runner) -> list[Evaluator]:
+    """One for each evaluator seed, with its expected set, unless no metric has need of that."""
+    metrics = [config.tuning.metric] if config.tuning else config.all_metrics
+    if not any(metric in NEED_EXPECTED for metric in metrics):
+        return [data.evaluator]
+    seeds = range(config.evaluator.seed, config.evaluator.seed + config.evaluator_seeds)
+    settings = [config.evaluator.model_copy(update={"seed": seed}) for seed in seeds]
+    expected = expected_sets(data.train, data.evaluator.truth.graph, settings, runner)
+    return [data.evaluator.using(expected=edges) for edges in expected]
+
+
+def _tune(
+    config: ExperimentConfig, tuning: Tuning, evaluator: Evaluator, runner: Runner
+) -> Outcome:
+    """With the first seed."""
+    truth, k = evaluator.truth, config.lengths[0]
+
+    def objective(label: str, methods: list[Method]) -> list[dict[str, Any]]:
+        arguments = truth.train, truth.graph, evaluator.targets, k, runner
+        fits = fit_methods(methods, config.seeds[:1], *arguments)
+        values = [evaluator.values(fit, tuning.protocol, [k], [tuning.metric]) for fit in fits]
+        return [{"score": frame.mean().item()} for frame in values]
+
+    main = [method for method in config.all_methods() if method.experiment == MAIN]
+    return tune(main, tuning, k, objective)
 
 
 def _search_topics(config: ExperimentConfig, train: Corpus, runner: Runner) -> pd.DataFrame:
@@ -129,3 +88,6 @@ def _search_topics(config: ExperimentConfig, train: Corpus, runner: Runner) -> p
     measures = measure_each(train, [MeasureSettings.parse(point) for point in points], runner)
     rows = [point | portrait.area_fit(train, m) for point, m in zip(points, measures, strict=True)]
     return pd.DataFrame(rows).sort_values("agreement", ascending=False)
+
+
+EXPERIMENT = Experiment(load, run, LAYOUT)

@@ -1,0 +1,12 @@
+"""The models that a config of the LR-PNCF experiment can name."""
+
+from reprec import lrpncf
+from reprec._runner.models import Catalogue
+from reprec.lrpncf.settings import MODELS
+
+CATALOGUE = Catalogue(
+    lrpncf, MODELS, {"Newcomers": "reprec.lrpncf.experiment.ranker_newcomers:Newcomers"}
+)
+PAPER_METHODS = ("LRPNCF", "GMF", "NeuMF", "BPRMF", "LRMF", "PopN")
+WITH_DIMENSIONS = ("LRPNCF", "PNCF", "GMF", "NeuMF", "BPRMF", "LRMF")
+"""The models that a config's `dims` and `epochs` apply to: the paper's, which learn vectors."""
