@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import reprec
-from reprec._runner.report import build_report
+from reprec._cli.experiments import build_report
 from reprec.lrpncf.settings import MODELS as REPO_MODELS
 from reprec.seren2vec.settings import MODELS as AUTHOR_MODELS
 

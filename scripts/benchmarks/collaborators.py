@@ -15,8 +15,8 @@ from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.data.simulation import simulate
 from reprec.seren2vec.embedding.skipgram import Sentences, skipgram
 from reprec.seren2vec.embedding.walks import Walks
+from reprec.seren2vec.evaluation.ground_truth import GroundTruth, future_ties
 from reprec.seren2vec.evaluation.lists import top_lists
-from reprec.seren2vec.evaluation.metrics import Yardstick, future_ties
 from reprec.seren2vec.serendipity.betweenness import betweenness
 from reprec.seren2vec.serendipity.measures import assemble, measure
 from reprec.seren2vec.serendipity.relevance import edge_relevance
@@ -50,9 +50,8 @@ def precision(split, graph, vectors):
     model = DeepWalk()
     model.authors_, model.graph_, model.vectors_ = split.train.authors, graph, vectors
     lists = top_lists(model, model.authors_, graph, graph.nodes, 5)["all"]
-    future = future_ties(split, graph)
-    yardstick = Yardstick(graph, future, graph.ties.data < 0)
-    return float(yardstick.judge(lists, graph.nodes, "all", [5])["precision", 5].mean())
+    truth = GroundTruth(split.train, graph, future_ties(split, graph))
+    return truth.values(lists, graph.nodes, "all", [5], ["precision"]).mean().item()
 
 
 def walks_of(graph, weights, rounds, p=1, q=1):

@@ -12,9 +12,9 @@ from repos_peers import paper_sized
 
 import reprec
 from reprec import lrpncf, seren2vec
+from reprec._cli.papers import PAPERS
 from reprec._core import storage
 from reprec._runner import datasets
-from reprec._runner.config import PAPERS, model_class
 from reprec._runner.jobs import peak_memory_mb
 from reprec.lrpncf import settings as repo_settings
 from reprec.seren2vec import settings as author_settings
@@ -43,7 +43,7 @@ def data_of(paper, size):
 def measure(paper, name, data_path, model_path):
     """Seconds to fit (after compiling) and the peak memory, then the time of one answer."""
     settings = {k: v for k, v in SHORTENED.items() if k in MODELS[paper][name].model_fields}
-    tiny, cls = data_of(paper, "tiny"), model_class(paper, name)
+    tiny, cls = data_of(paper, "tiny"), PAPERS[paper].public(name)
     cls(**settings).fit(tiny)
     data = storage.read(data_path)
     seconds, model = timed(lambda: cls(**settings).fit(data))

@@ -10,11 +10,11 @@ from harness import Options, once
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from reprec._cli.experiments import find_config, load_config
 from reprec._core import storage
 from reprec._runner import datasets
-from reprec._runner.config import find_config, load_config
 from reprec.lrpncf import IALS, Interactions, Split
-from reprec.lrpncf.data.split import take_slice
+from reprec.lrpncf.data.slices import take_slice
 from reprec.lrpncf.metrics import Task
 
 HERE = Path(__file__).resolve().parent

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reprec._core.statistics import Claim, bootstrap, interval, judge
+from reprec._core.statistics import Claim, bootstrap, interval, verdicts
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def test_intervals_agree_with_the_normal_formula(draws, column):
 def test_verdicts_are_paired_and_two_sided(draws):
     gain = draws[1]["better"] - draws[1]["base"]  # far smaller than either's own interval
     holds = [(0, math.inf), (0.1, math.inf), (gain[0], math.inf), (-0.05, 0.05)]
-    table = judge([Claim("all", "gain", "", gain, range_) for range_ in holds])
+    table = verdicts([Claim("all", "gain", "", gain, range_) for range_ in holds])
     assert table["verdict"].tolist() == [
         "reproduced",
         "not reproduced",
@@ -44,5 +44,5 @@ def test_verdicts_are_paired_and_two_sided(draws):
 def test_many_ties_do_not_refute_a_claim_but_one_real_loss_does():
     leads = pd.DataFrame(np.random.default_rng(0).normal(0, 1, (500, 60)))
     cases = [leads, leads + 0.5, (leads + 0.5).assign(loss=leads[0] - 0.5)]
-    table = judge([Claim(str(n), "best", "", bootstrap(case)) for n, case in enumerate(cases)])
+    table = verdicts([Claim(str(n), "best", "", bootstrap(case)) for n, case in enumerate(cases)])
     assert table["verdict"].tolist() == ["inconclusive", "reproduced", "not reproduced"]

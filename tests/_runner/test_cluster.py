@@ -7,9 +7,9 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from reprec._runner.runs import run_experiment
 
-from reprec._runner.config import load_config, shipped_configs
+from reprec._cli.experiments import load_config, run_experiment
+from reprec._runner.config import shipped_configs
 
 distributed = pytest.importorskip("distributed")
 

@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from reprec._runner.config import load_config, shipped_configs
+from reprec._cli.experiments import load_config
+from reprec._runner.config import shipped_configs
 from reprec._runner.datasets import locate
 from reprec.errors import ConfigError, DataError
 
@@ -28,9 +29,11 @@ def test_shipped_configs_are_valid(name, quick):
 
 def test_numbers_and_overrides(read):
     text = GOOD + "methods: {DeepWalk: {learning_rate: 1e-3, walks: 50}}"
-    (arm,) = read(text, quick=True).arms()
+    (arm,) = read(text, quick=True).all_methods()
     assert arm.settings == {"learning_rate": 0.001, "walks": 2}
-    assert read(text, "methods.DeepWalk.walks=7", quick=True).arms()[0].settings["walks"] == 7
+    assert (
+        read(text, "methods.DeepWalk.walks=7", quick=True).all_methods()[0].settings["walks"] == 7
+    )
 
 
 @pytest.mark.parametrize(
@@ -53,7 +56,7 @@ def test_a_fault_is_named(read, text, message):
 
 def test_checking_a_config_loads_nothing_heavy():
     program = (
-        "import sys, reprec._cli.app; from reprec._runner.config import *\n"
+        "import sys, reprec._cli.app; from reprec._cli.experiments import *\n"
         "for name in ('github', 'dblp'): load_config(find_config(name))\n"
         "print({'numpy', 'pandas', 'numba', 'torch'} & set(sys.modules))"
     )

@@ -16,7 +16,6 @@ DATA_SETS = {
     "dblp": {"papers": "papers.csv.gz"},
 }
 """What `reprec fetch` prepares: each data set's files, by what they hold."""
-FILES = {name: tuple(files.values()) for name, files in DATA_SETS.items()}
 PUBLISHED_DIGESTS: tuple[str, ...] = ()
 """Of the data behind the figures in the docs, as read."""
 

@@ -9,8 +9,9 @@ from .baselines.popularity import PopN as PopN
 from .baselines.popularity import Trending as Trending
 from .baselines.recent import RecentKNN as RecentKNN
 from .data.interactions import Interactions as Interactions
+from .data.interactions import Split as Split
 from .data.simulation import simulate as simulate
-from .data.split import Split as Split
+from .data.slices import k_core as k_core
 from .metrics import evaluate as evaluate
 from .pncf.model import LRPNCF as LRPNCF
 from .pncf.model import PNCF as PNCF

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from reprec import ConfigError, DataError
 from reprec.lrpncf import Interactions
-from reprec.lrpncf.data.split import take_slice
+from reprec.lrpncf.data.slices import take_slice
 
 
 def pairs(data):

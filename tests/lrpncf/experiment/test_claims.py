@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reprec._core.statistics import bootstrap, judge
+from reprec._core.statistics import bootstrap, verdicts
 from reprec.lrpncf.experiment.claims import paper_claims
 from reprec.lrpncf.experiment.config import ExperimentConfig
 from reprec.lrpncf.experiment.tables import _reversals
@@ -13,7 +13,7 @@ CONFIG = ExperimentConfig.parse(
 AS_CLAIMED = {"LRPNCF": 0, "GMF": 0.15, "NeuMF": 0.2, "BPRMF": 0.3, "LRMF": 0.3, "PopN": 0.9}
 
 
-def verdicts(shortfalls, milliseconds):
+def judged(shortfalls, milliseconds):
     """In a world where each method falls short by so much at the smallest cell, and half beyond."""
     rng, columns = np.random.default_rng(0), {}
     for method, shortfall in shortfalls.items():
@@ -26,11 +26,13 @@ def verdicts(shortfalls, milliseconds):
         [(m, epoch, ms) for m, ms in milliseconds.items() for epoch in range(5)],
         columns=["method", "epoch", "seconds"],
     ).assign(experiment="main", setting="dim=8", seed=0)
-    return judge(paper_claims(bootstrap(pd.DataFrame(columns)), curves, CONFIG)).set_index("claim")
+    return verdicts(paper_claims(bootstrap(pd.DataFrame(columns)), curves, CONFIG)).set_index(
+        "claim"
+    )
 
 
 def test_a_world_like_the_papers_reproduces_every_claim():
-    claims = verdicts(AS_CLAIMED, {"LRPNCF": 1, "GMF": 2})
+    claims = judged(AS_CLAIMED, {"LRPNCF": 1, "GMF": 2})
     assert set(claims["verdict"]) == {"reproduced"} and len(claims) == 20
     assert claims["ours"]["LR-PNCF beats NeuMF on HR by up to 13.9%"] == pytest.approx(
         0.25, abs=0.01
@@ -38,7 +40,7 @@ def test_a_world_like_the_papers_reproduces_every_claim():
 
 
 def test_direction_and_size_are_judged_apart():
-    claims = verdicts(AS_CLAIMED | {"GMF": 0.03, "NeuMF": 0, "LRMF": -0.1}, {"LRPNCF": 2, "GMF": 1})
+    claims = judged(AS_CLAIMED | {"GMF": 0.03, "NeuMF": 0, "LRMF": -0.1}, {"LRPNCF": 2, "GMF": 1})
     expected = {
         "LR-PNCF beats GMF on HR": "reproduced",
         "LR-PNCF beats GMF on HR by up to 12.1%": "not reproduced",

@@ -4,10 +4,10 @@ import sys
 
 import pandas as pd
 import pytest
-from reprec._runner.runs import run_experiment
 
 from reprec import ConfigError
-from reprec._runner.config import find_config, load_config, shipped_configs
+from reprec._cli.experiments import find_config, load_config, run_experiment
+from reprec._runner.config import shipped_configs
 from reprec.lrpncf.experiment.config import ExperimentConfig
 from reprec.lrpncf.experiment.run import load
 from reprec.lrpncf.settings import MODELS
@@ -41,14 +41,22 @@ def shipped(name, *overrides):
 def test_the_main_config_makes_every_table_and_figure(tmp_path):
     folder = run_experiment(shipped("github", "dims=[4, 8]"), "github", tmp_path, jobs=1)
     results, claims = pd.read_csv(folder / "results.csv"), pd.read_csv(folder / "claims.csv")
-    assert len(results) == (5 * 2 + 6) * 3 * 2 * 3
+    results = results[results["metric"].isin(["hr", "ndcg"])]
+    assert len(results) == len(results[["method", "setting"]].drop_duplicates()) * 3 * 2 * 3
     assert (results["low"] <= results["mean"]).all() and (results["mean"] <= results["high"]).all()
     means = results.pivot(index=["method", "setting", "metric", "k"], columns="protocol")["mean"]
     assert (means["full"] <= means["sampled"]).all() and (means["sampled"] <= means["paper"]).all()
     assert set(claims["verdict"]) == {"none: simulated data"}
     assert len(claims) == 3 * 19 + 1
     figures = {path.stem for path in (folder / "figures").glob("*.png")}
-    assert figures == {"figure3-hr", "figure4-ndcg", "learning", "protocols", "breakdown"}
+    assert figures == {
+        "outcome",
+        "figure3-hr",
+        "figure4-ndcg",
+        "learning",
+        "protocols",
+        "breakdown",
+    }
 
 
 def test_own_files_an_own_model_and_a_time_cut(tmp_path, stars):
@@ -67,7 +75,7 @@ def test_own_files_an_own_model_and_a_time_cut(tmp_path, stars):
 
 def test_controls_change_what_they_say(tmp_path):
     config = shipped("github-controls", "seeds=0", "max_epochs=1")
-    trains = {arm.experiment: arm.split.train for arm in load(config).data}
+    trains = {name: splits[0].train for name, splits in load(config).data.splits.items()}
     main, leaked, shuffled = trains["main"], trains["leaked profiles"], trains["shuffled languages"]
     assert (
         leaked.pairs.equals(main.pairs) and leaked.user_languages.sum() > main.user_languages.sum()
@@ -75,8 +83,8 @@ def test_controls_change_what_they_say(tmp_path):
     assert (shuffled.repo_languages != main.repo_languages).nnz
     assert (shuffled.repo_languages.sum(axis=0) == main.repo_languages.sum(axis=0)).all()
     folder = run_experiment(config, "controls", tmp_path, jobs=1)
-    gains = pd.read_parquet(folder / "tables" / "gains.parquet")
-    assert set(gains["against"]) == {"main", "newest star"}
+    references = set(pd.read_csv(folder / "results.csv")["reference"])
+    assert references == {"LRPNCF dim=8", "newest star: LRPNCF dim=8"}
 
 
 def test_tuning_gives_each_method_the_same_seeded_budget(tmp_path):

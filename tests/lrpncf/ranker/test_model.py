@@ -5,7 +5,7 @@ import pytest
 
 from reprec import ConfigError, load
 from reprec.lrpncf import EASE, Interactions, ItemKNN, RepoRanker, Trending, evaluate, simulate
-from reprec.lrpncf.data.split import take_slice
+from reprec.lrpncf.data.slices import take_slice
 from reprec.lrpncf.experiment.ranker_newcomers import Newcomers
 from reprec.lrpncf.ranker.lists import StarLists
 from reprec.lrpncf.ranker.reasons import star_effects

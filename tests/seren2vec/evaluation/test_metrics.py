@@ -7,8 +7,8 @@ from reprec.errors import ConfigError, DataError, ReprecError
 from reprec.seren2vec import RWR, Split, evaluate
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.evaluation.expected import expected_edges
+from reprec.seren2vec.evaluation.ground_truth import GroundTruth, future_ties
 from reprec.seren2vec.evaluation.lists import top_lists
-from reprec.seren2vec.evaluation.metrics import Yardstick, future_ties
 from reprec.seren2vec.serendipity.measures import measure
 from reprec.seren2vec.settings import ExpectedSettings
 
@@ -22,19 +22,22 @@ class Constant:
 
 
 @pytest.fixture
-def yardstick(as_corpus):
+def truth(as_corpus):
     """a wrote with b (expected) and c. Later: 3 papers with each, and 1 with d and 2 outsiders."""
     train = as_corpus(["a|b", "a|c", "c|d", "d|e", "loner"])
     test = as_corpus(["a|b"] * 3 + ["a|c"] * 3 + ["a|d", "a|newcomer", "a|loner"], 2014)
     graph = Graph.of(train)
-    return Yardstick(
-        graph, future_ties(Split(train, test), graph), (graph.source == 0) & (graph.target == 1)
+    return GroundTruth(
+        train,
+        graph,
+        future_ties(Split(train, test), graph),
+        (graph.source == 0) & (graph.target == 1),
     )
 
 
-def test_a_worked_case_with_an_empty_slot(yardstick):
+def test_a_worked_case_with_an_empty_slot(truth):
     lists = np.array([[1, 2, 4, -1], [3, -1, -1, -1]])
-    values = yardstick.judge(lists, np.array([0, 4]), "all", [1, 4])
+    values = truth.values(lists, np.array([0, 4]), "all", [1, 4])
     wanted = {
         "precision": 2 / 4,
         "recall": 2 / 3,
@@ -47,8 +50,8 @@ def test_a_worked_case_with_an_empty_slot(yardstick):
     assert np.isnan(values["recall", 4][1]) and values["precision", 4][1] == 0
 
 
-def test_new_recall_counts_new_people_only(yardstick):
-    values = yardstick.judge(np.array([[3, 4]]), np.array([0]), "new", [2]).droplevel("k", axis=1)
+def test_new_recall_counts_new_people_only(truth):
+    values = truth.values(np.array([[3, 4]]), np.array([0]), "new", [2]).droplevel("k", axis=1)
     assert values.iloc[0].to_dict() == {"precision": 0.5, "recall": 1, "value": 0}
 
 

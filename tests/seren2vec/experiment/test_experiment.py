@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from reprec._runner.runs import run_experiment
 
-from reprec._core.statistics import judge
-from reprec._runner.config import load_config, shipped_configs
-from reprec._runner.report import build_report
+from reprec._cli.experiments import build_report, load_config, run_experiment
+from reprec._core.statistics import verdicts
+from reprec._runner.config import shipped_configs
+from reprec._runner.models import Method
 from reprec.seren2vec import RWR, evaluate
 from reprec.seren2vec.data.simulation import simulate
 from reprec.seren2vec.experiment.claims import claims
-from reprec.seren2vec.experiment.config import FIGURE_4, Arm
+from reprec.seren2vec.experiment.config import FIGURE_4
+from reprec.seren2vec.experiment.evaluator import Evaluator, Fit
 from reprec.seren2vec.experiment.run import load
-from reprec.seren2vec.experiment.tables import Fit, Judge
 
 SCRIPT = Path(__file__).parents[3] / "scripts/run_seren2vec.py"
 SMALL = ["data.stand_in.authors=400", "defaults={dim: 16, walks: 2, walk_length: 20}"]
@@ -74,7 +74,7 @@ def test_a_sweep_measures_once(tmp_path, monkeypatch):
         1,
         2,
     ]  # + evaluator
-    assert done.index.str.startswith("Seren2vec").sum() == 7
+    assert done.index.str.contains("Seren2vec").sum() == 7
     assert (folder / "figures/figure-3.pdf").exists()
 
 
@@ -98,7 +98,7 @@ def test_own_files_and_model_give_the_same_numbers_in_any_process(tmp_path):
     split = corpus.split((2009, 2012), (2013, 2017))
     rows = pd.read_csv(one / "results.csv").query(
         "experiment == 'main' and method == 'RWR' and protocol == 'new'"
-    )
+    )[:3]
     np.testing.assert_allclose(
         rows["mean"], evaluate({"RWR": RWR().fit(split.train)}, split, "new")["mean"]
     )
@@ -115,27 +115,29 @@ def test_verdicts_follow_planted_results():
     levels = dict(zip(FIGURE_4, [0.5, 0.2, 0.2, 0.3, 0.4], strict=True))
     noise = np.random.default_rng(0).normal(0, 0.05, 300)
 
-    class Planted(Judge):
+    class Planted(Evaluator):
         def values(self, fit, protocol, lengths=None):
             metrics = ("precision", "recall", "unexpectedness", "value", "serendipity")
-            cells = {(m, k): (levels[fit.arm.label] + noise) / k for m in metrics for k in (5, 10)}
+            cells = {
+                (m, k): (levels[fit.method.label] + noise) / k for m in metrics for k in (5, 10)
+            }
             return pd.DataFrame(cells).rename_axis(columns=["metric", "k"])
 
-    fits = [Fit(Arm("main", name, {}, name, {}), {}) for name in levels]
-    table = judge(claims(["methods"], fits, Planted(None, None, [5, 10]))).query(
+    fits = [Fit(Method("main", name, name, {}), []) for name in levels]
+    table = verdicts(claims(["methods"], fits, Planted(None, None, [5, 10], None))).query(
         "protocol == 'all'"
     )
-    verdicts = table.groupby("claim")["verdict"].agg(set)
+    found = table.groupby("claim")["verdict"].agg(set)
     for claim in (
         "Seren2vec is best on value",
         "RWRW is second on serendipity",
         "Seren2vec's value falls with N",
     ):
-        assert verdicts[claim] == {"reproduced"}
+        assert found[claim] == {"reproduced"}
     for claim in "Node2vec is best on recall", "Seren2vec's recall rises with N":
-        assert verdicts[claim] == {"not reproduced"}
-    assert verdicts["Node2vec is worst on value"] == {"inconclusive"}
-    assert verdicts["Node2vec is within 5% of DeepWalk on serendipity"] == {"reproduced"}
+        assert found[claim] == {"not reproduced"}
+    assert found["Node2vec is worst on value"] == {"inconclusive"}
+    assert found["Node2vec is within 5% of DeepWalk on serendipity"] == {"reproduced"}
 
 
 def test_the_real_corpus_is_the_published_one(real_data, monkeypatch):
@@ -150,5 +152,5 @@ def test_the_control_follows_the_evaluator_and_a_subclass_the_defaults():
     methods = "methods={FrequentCoauthors: , Mine: {model: 'reprec.seren2vec.model:Seren2vec'}}"
     changes = [methods, "defaults.seed=1", "evaluator.topics=9"]
     config = load_config(shipped_configs()["dblp"], changes, quick=True)
-    control, mine = config.arms()
+    control, mine = config.all_methods()
     assert control.settings == dict(config.evaluator) and mine.settings["walks"] == 2

@@ -2,9 +2,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from reprec._runner.runs import run_experiment
 
-from reprec._runner.config import find_config, load_config
+from reprec._cli.experiments import find_config, load_config, run_experiment
 from reprec._runner.report import RunFolder
 from reprec.seren2vec import CollaboratorRanker, FrequentCoauthors
 from reprec.seren2vec.data.graph import Graph
@@ -48,13 +47,13 @@ def test_the_tables_agree_with_the_main_results(finished):
 def test_the_filtered_figure_is_that_of_a_model_with_the_filter(finished):
     run, data = finished
     control, ours = FrequentCoauthors().fit(data.train), CollaboratorRanker().fit(data.train)
-    judge, graph = data.judge.using(expected=control.expected_), control.graph_
+    evaluator, graph = data.evaluator.using(expected=control.expected_), control.graph_
     scores = ours._score_rows(np.arange(len(graph)))
     scores[graph.matrix(control.expected_).nonzero()] = -np.inf
     rows = data.train.authors.rows
     filtered = SimpleNamespace(score=lambda left, right: scores[np.ix_(rows(left), rows(right))])
-    lists = top_lists(filtered, data.train.authors, graph, judge.targets, 5)["all"]
-    direct = judge.yardstick.judge(lists, judge.targets, "all", [5])["serendipity", 5].mean()
+    lists = top_lists(filtered, data.train.authors, graph, evaluator.targets, 5)["all"]
+    direct = evaluator.truth.values(lists, evaluator.targets, "all", [5])["serendipity", 5].mean()
     reported = run.table("ranker_gains").query("metric == 'serendipity'")["ours"].item()
     assert reported == pytest.approx(direct)
 
@@ -71,5 +70,5 @@ def test_newcomers_are_unknown_to_the_model_and_meet_no_former_coauthor(simulate
 
 @pytest.mark.parametrize("name", ["dblp-ranker-dial", "dblp-ranker-ablation"])
 def test_the_other_configs_change_only_the_ranker(name):
-    swept = [arm for arm in load_config(find_config(name)).arms() if arm.change]
+    swept = [arm for arm in load_config(find_config(name)).all_methods() if arm.change]
     assert {arm.model for arm in swept} == {"CollaboratorRanker"}

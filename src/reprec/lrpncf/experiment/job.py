@@ -8,7 +8,7 @@ import pandas as pd
 
 from reprec._core.metric_names import RANK_METRICS
 from reprec._runner.outside import find_metric
-from reprec.lrpncf.data.split import Split
+from reprec.lrpncf.data.interactions import Split
 from reprec.lrpncf.experiment.catalogue import CATALOGUE
 from reprec.lrpncf.factors import DivergedError, FactorModel
 from reprec.lrpncf.metrics.evaluation import user_values

@@ -7,8 +7,7 @@ from typing import Any
 from reprec._core.method_key import MAIN
 from reprec._runner.models import Method
 from reprec.errors import ConfigError
-from reprec.lrpncf.data.interactions import Interactions
-from reprec.lrpncf.data.split import Split
+from reprec.lrpncf.data.interactions import Interactions, Split
 from reprec.lrpncf.experiment.catalogue import CATALOGUE, WITH_DIMENSIONS
 from reprec.lrpncf.experiment.config import ExperimentConfig, HoldOut, Variant
 from reprec.lrpncf.experiment.splits import make_splits, soundest, with_languages

@@ -14,10 +14,9 @@ from reprec._runner.jobs import Job, Runner
 from reprec._runner.models import Method
 from reprec._runner.outcome import Outcome
 from reprec._runner.tuning import tune
-from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.interactions import Interactions, Split
 from reprec.lrpncf.data.simulation import simulate
 from reprec.lrpncf.data.slices import take_slice
-from reprec.lrpncf.data.split import Split
 from reprec.lrpncf.experiment.catalogue import CATALOGUE
 from reprec.lrpncf.experiment.config import Data, ExperimentConfig, Tuning
 from reprec.lrpncf.experiment.job import fit_and_test, fit_and_validate
@@ -82,7 +81,8 @@ def _read(source: Data) -> tuple[Interactions, str | None]:
         *files["stars"],
         languages=languages,
         columns=source.columns or None,
-        # ENCODING
+        encoding=source.encoding,
+        min_rating=source.min_rating,
     )
     return data, None
 

@@ -9,8 +9,7 @@ from scipy import sparse
 from reprec._core.comparison import MIN_USERS
 from reprec._core.storage import storable
 from reprec.errors import DataError
-from reprec.lrpncf.data.interactions import Interactions
-from reprec.lrpncf.data.split import Split
+from reprec.lrpncf.data.interactions import Interactions, Split
 from reprec.lrpncf.experiment.config import HoldOut
 
 _TEST_SHARE = 0.2
@@ -95,7 +94,9 @@ def describe(hold_out: HoldOut, split: Split) -> str:
 
 def _split(data: Interactions, hold_out: HoldOut, seed: int) -> Split:
     if hold_out.hold_out == "time":
-        split = data.cut_at(hold_out.cut, seed)  # UNTIL
+        split = data.cut_at(
+            hold_out.cut, seed, until=hold_out.until, min_history=hold_out.min_history
+        )
     else:
         split = data.leave_one_out(seed, newest=hold_out.hold_out == "newest")
     if hold_out.part == "validation":

@@ -12,9 +12,8 @@ from scipy import sparse
 from reprec._core.ranking import blocks, refuse_nan, top_n
 from reprec._core.scoring import our_scores, outside_scores, scores_by_rows
 from reprec.errors import ConfigError, DataError
-from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.interactions import Interactions, Split
 from reprec.lrpncf.data.sampling import distinct_unseen
-from reprec.lrpncf.data.split import Split
 from reprec.lrpncf.metrics.ranks import Ranks
 from reprec.lrpncf.recommender import Recommender, Rows, Scores
 

@@ -104,7 +104,7 @@ def _read(config: ExperimentConfig) -> tuple[Corpus, str | None]:
         columns=source.columns or None,
         aliases=source.aliases,
         years=years,
-        # ENCODING
+        encoding=source.encoding,
     )
     return corpus, None
 
