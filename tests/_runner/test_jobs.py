@@ -74,11 +74,12 @@ def test_kernels_are_cached_when_the_package_cannot_be_written(tmp_path):
     shutil.copytree(
         Path(reprec.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
     )
-    (package / "seren2vec/embedding/__pycache__").touch()  # stops even root from caching there
+    (package / "seren2vec/evaluation/__pycache__").touch()  # stops even root from caching there
     program = (
-        "from reprec.seren2vec.embedding.skipgram import _tally, np; _tally(*np.zeros((2, 1), int))"
+        "from reprec.seren2vec.evaluation.communities import Graph, communities, sparse\n"
+        "communities(Graph.from_ties(sparse.csr_array([[0, 1], [1, 0]])))"
     )
     environment = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"}
     environment |= {"PYTHONPATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     subprocess.run([sys.executable, "-c", program], env=environment, check=True)
-    assert list((tmp_path / "cache").rglob("*_tally*.nbc"))
+    assert list((tmp_path / "cache").rglob("*_move_nodes*.nbc"))

@@ -36,7 +36,7 @@ def from_format_1(manifest: dict[str, Any], tables: Tables) -> dict[str, Any]:
     sentences = [line for line in lines if not line.startswith(" ")]
     data = data | {"summary": "\n".join(lines), "intake": "\n".join(intake)}
     data |= {"description": " ".join(sentences), "split": ""}
-    config = config | {"title": None, "brief": False}
+    config = {"title": None, "brief": False, "tuning": None} | config
     added = {"config": config, "data": data, "headline": headline, "enough_data": True, "rows": {}}
     return without_folders(manifest | added)
 

@@ -45,8 +45,9 @@ def tune(methods: Sequence[Method], tuning: Tuning, k: int, objective: Objective
             trial_row = {"trial": number, "settings": json.dumps(drawn[place])}
             rows.append(methods[place].key._asdict() | trial_row | result)
 
-    table = pd.DataFrame(rows).convert_dtypes(convert_string=False, convert_floating=False)
-    table = table.astype({"score": float})
+    table = pd.DataFrame(rows)
+    if "epoch" in table:  # a method without epochs has none
+        table = table.astype({"epoch": "Int64"})
     best = table.groupby(list(Key._fields), sort=False)["score"].max().reset_index(name="mean")
     results = best.assign(protocol=f"validation-{tuning.protocol}", metric=tuning.metric, k=k)
     return Outcome(results, {"methods": methods_table(methods), "trials": table})
