@@ -11,7 +11,7 @@ import typer
 from typer import Option
 
 import reprec
-from reprec._cli import experts, fetch, fit, inspect, recommend, report, run, similar
+from reprec._cli import evaluate, experts, fetch, fit, inspect, recommend, report, run, similar
 from reprec._cli.list_options import ListsCommand
 from reprec._cli.terminal import abandon_stdout_if_broken, note, prepare_stdout
 from reprec.errors import ReprecError
@@ -32,6 +32,8 @@ def _new_app(summary: str | None = None) -> typer.Typer:
 app = _new_app("Recommend repositories and collaborators, and reproduce LR-PNCF and Seren2vec.")
 fit_app = _new_app("Fit a model on your own files, and save it.")
 app.add_typer(fit_app, name="fit")
+evaluate_app = _new_app("Compare models on your own files, and write a report.")
+app.add_typer(evaluate_app, name="evaluate")
 
 
 def _show_version(asked: bool) -> None:
@@ -56,6 +58,8 @@ app.command(cls=ListsCommand)(recommend.recommend)
 app.command(cls=ListsCommand)(similar.similar)
 app.command(cls=ListsCommand)(experts.experts)
 app.command(cls=ListsCommand)(fetch.fetch)
+evaluate_app.command()(evaluate.repos)
+evaluate_app.command()(evaluate.collaborators)
 app.command()(run.run)
 app.command()(report.report)
 

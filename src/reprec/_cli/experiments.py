@@ -1,6 +1,7 @@
 """The runner, joined to the two papers: read a config, run it, and rebuild its report."""
 
-from collections.abc import Callable, Iterable
+import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from reprec._runner.shared_keys import Config
 from reprec.errors import DataError
 
 if TYPE_CHECKING:
-    from reprec._runner.run_folder import RunFolder
+    import pandas as pd
 
 
 def load_config(
@@ -30,9 +31,9 @@ def run_experiment(
     quick: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
-    show: "Callable[[RunFolder], None] | None" = None,
+    with_table: bool = False,
 ) -> Path:
-    """Run `config`, and return its new folder under `out`. `show` prints more of the results."""
+    """Run `config`, and return its new folder under `out`. `with_table` prints the headline."""
     return PAPERS[config.paper].experiment.conduct(
         config,
         name,
@@ -41,7 +42,7 @@ def run_experiment(
         jobs=jobs,
         scheduler=scheduler,
         say=_say,
-        show=show,
+        show=_print_table if with_table else None,
     )
 
 
@@ -60,6 +61,12 @@ def build_report(folder: Path) -> Path:
         raise DataError(
             f"{folder} is damaged: its tables and its manifest do not fit together ({error!r})."
         ) from error
+
+
+def _print_table(table: "pd.DataFrame") -> None:
+    from reprec._cli.output.text import table_lines
+
+    print("", *table_lines(table, shutil.get_terminal_size().columns), "", sep="\n", flush=True)
 
 
 def _say(text: str) -> None:

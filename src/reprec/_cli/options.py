@@ -41,8 +41,8 @@ def column_names(columns: Iterable[str] | None) -> dict[str, str]:
     return chosen
 
 
-def year_range(years: str | None) -> tuple[int, int] | None:
-    """The value of `--years` as a first and a last year.
+def year_range(years: str | None, option: str = "--years") -> tuple[int, int] | None:
+    """The value of `option` as a first and a last year.
 
     >>> year_range("2010-2012"), year_range("2020")
     ((2010, 2012), (2020, 2020))
@@ -51,5 +51,5 @@ def year_range(years: str | None) -> tuple[int, int] | None:
         return None
     found = re.fullmatch(r"(\d{1,4})(?:\s*[-–:]\s*(\d{1,4}))?", years.strip())
     if not found or int(found[1]) > int(found[2] or found[1]):
-        raise ConfigError(f"--years {years}: write it as FIRST-LAST, such as 2010-2012.")
+        raise ConfigError(f"{option} {years}: write it as FIRST-LAST, such as 2010-2012.")
     return int(found[1]), int(found[2] or found[1])

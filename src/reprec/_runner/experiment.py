@@ -8,6 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 import reprec
 from reprec._core.threads import thread_count
 from reprec._runner.datasets import Loaded, data_folder, simulated_notice
@@ -15,7 +17,7 @@ from reprec._runner.fingerprint import versions
 from reprec._runner.jobs import Runner, peak_memory_mb
 from reprec._runner.outcome import Outcome
 from reprec._runner.private_paths import without_folders
-from reprec._runner.report.opening import outcome_sentence
+from reprec._runner.report.opening import outcome_sentence, short_table
 from reprec._runner.report.page import Layout, write_report
 from reprec._runner.run_folder import RunFolder, write_run
 from reprec._runner.shared_keys import Config
@@ -41,9 +43,9 @@ class Experiment:
         jobs: int | None,
         scheduler: str | None,
         say: Callable[[str], None],
-        show: Callable[[RunFolder], None] | None = None,
+        show: Callable[[pd.DataFrame], None] | None = None,
     ) -> Path:
-        """Run `config`, and return its new folder under `out`. `show` precedes the outcome."""
+        """Run `config`, and return its new folder under `out`. `show` prints the headline."""
         start, started = time.perf_counter(), datetime.now().astimezone()
         loaded = self.load(config)
         if loaded.stands_in_for:
@@ -71,7 +73,7 @@ class Experiment:
         manifest = without_folders(manifest, data_folder(""))
         run = RunFolder(write_run(out, f"{name}-{started:%Y%m%d-%H%M%S}", outcome, manifest))
         if show:
-            show(run)
+            show(short_table(run))
         say(outcome_sentence(run))
         say(f"Report: {write_report(run, self.layout)}")
         if loaded.stands_in_for:

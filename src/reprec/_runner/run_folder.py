@@ -104,6 +104,11 @@ class RunFolder:
         return self._tables[name].copy() if name in self._tables else None
 
     @property
+    def only_searched(self) -> bool:
+        """Whether the run searched for settings, and tested nothing."""
+        return bool(self.config["tuning"]) and not self.config["tuning"].get("then_test")
+
+    @property
     def methods(self) -> pd.DataFrame:
         """Each method's `experiment`, `method`, `setting` and `model`, in the config's order."""
         return self._tables["methods"].copy()

@@ -48,6 +48,8 @@ class Tuning(Seeded):
     protocol: str
     metric: str
     spaces: dict[str, dict[str, Range]] = Field(min_length=1)
+    then_test: bool = False
+    """Go on to test every method, with its best settings. Otherwise the run only searches."""
 
 
 class Config(Settings):

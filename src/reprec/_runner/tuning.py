@@ -20,8 +20,11 @@ _RANDOM_TRIALS = 8
 """Before the search starts to learn. Optuna's default of 10 would be half of the usual budget."""
 
 
-def tune(methods: Sequence[Method], tuning: Tuning, k: int, objective: Objective) -> Outcome:
-    """Each method's best score, and a table of all `trials` with their settings as JSON."""
+def search(methods: Sequence[Method], tuning: Tuning, objective: Objective) -> pd.DataFrame:
+    """A row for each trial: its `settings` as JSON, and its `score`.
+
+    If the winners are then tested, trial 0 is the method as given, which the search must beat.
+    """
     try:
         import optuna
     except ImportError:
@@ -33,24 +36,50 @@ def tune(methods: Sequence[Method], tuning: Tuning, k: int, objective: Objective
         sampler = optuna.samplers.TPESampler(seed=tuning.seed, n_startup_trials=_RANDOM_TRIALS)
         studies.append(optuna.create_study(direction="maximize", sampler=sampler))
 
-    rows = []
+    def run_trial(number: int, drawn: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        tried = [replace(m, settings=m.settings | d) for m, d in zip(methods, drawn, strict=True)]
+        results = objective(f"Trial {number} of {tuning.trials}", tried)
+        return [
+            {**method.key._asdict(), "trial": number, "settings": json.dumps(settings), **result}
+            for method, settings, result in zip(methods, drawn, results, strict=True)
+        ]
+
+    rows = run_trial(0, [{} for _ in methods]) if tuning.then_test else []
     for number in range(1, tuning.trials + 1):  # the methods' searches advance side by side
-        trials, drawn, tried = [study.ask() for study in studies], [], []
+        trials, drawn = [study.ask() for study in studies], []
         for method, trial in zip(methods, trials, strict=True):
             space = tuning.spaces[method.label]
             drawn.append({name: _suggest(trial, name, values) for name, values in space.items()})
-            tried.append(replace(method, settings=method.settings | drawn[-1]))
-        for place, result in enumerate(objective(f"Trial {number} of {tuning.trials}", tried)):
-            studies[place].tell(trials[place], result["score"])
-            trial_row = {"trial": number, "settings": json.dumps(drawn[place])}
-            rows.append(methods[place].key._asdict() | trial_row | result)
-
+        finished = run_trial(number, drawn)
+        for study, trial, row in zip(studies, trials, finished, strict=True):
+            study.tell(trial, row["score"])
+        rows += finished
     table = pd.DataFrame(rows)
     if "epoch" in table:  # a method without epochs has none
         table = table.astype({"epoch": "Int64"})
-    best = table.groupby(list(Key._fields), sort=False)["score"].max().reset_index(name="mean")
+    return table
+
+
+def best_trials(trials: pd.DataFrame) -> pd.DataFrame:
+    """Each method's row with the highest score; of equal ones, the first."""
+    return trials.loc[trials.groupby(list(Key._fields), sort=False)["score"].idxmax()]
+
+
+def with_winners(methods: Sequence[Method], trials: pd.DataFrame) -> list[Method]:
+    """`methods`, each with the settings of its best trial if it had any."""
+    rows = best_trials(trials)[[*Key._fields, "settings"]].to_numpy()
+    winners = {Key(*key): json.loads(settings) for *key, settings in rows}
+    return [replace(m, settings=m.settings | winners.get(m.key, {})) for m in methods]
+
+
+def search_outcome(
+    methods: Sequence[Method], trials: pd.DataFrame, tuning: Tuning, k: int
+) -> Outcome:
+    """Of a run that only searches: each method's best score."""
+    best = best_trials(trials).rename(columns={"score": "mean"})
     results = best.assign(protocol=f"validation-{tuning.protocol}", metric=tuning.metric, k=k)
-    return Outcome(results, {"methods": methods_table(methods), "trials": table})
+    tuned = [method for method in methods if method.label in tuning.spaces]
+    return Outcome(results, {"methods": methods_table(tuned), "trials": trials})
 
 
 def _suggest(trial: Any, name: str, values: Range) -> Any:

@@ -108,7 +108,7 @@ def test_shipped_settings_are_the_defaults(name):
     [
         ({"methods": {"GMF": {"dims": 8}}}, "GMF.dims: unknown setting"),
         ({"methods": {"GFM": {}}}, "unknown model 'GFM'"),
-        ({"split": {"hold_out": "time"}}, "`cut: DATE`"),
+        ({"split": {"cut": "2020-01-01"}}, "`cut: DATE`"),
         ({"data": {}}, "give `paths:`"),
         ({"variants": {"wide": {"methods": {"GMF": {"dim": 0}}}}}, "GMF.dim"),
         ({"tuning": {"spaces": {"GMF": {"rate": {"low": 1, "high": 2}}}}}, "GMF.rate"),

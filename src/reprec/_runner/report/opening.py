@@ -11,7 +11,7 @@ from reprec._core.metric_names import LOWER_IS_BETTER, title
 from reprec._runner.figures import ranked_methods
 from reprec._runner.models import is_own
 from reprec._runner.report.parts import BETTER, WORSE, Part, Plot
-from reprec._runner.report.wide import mark, number, p_text
+from reprec._runner.report.wide import gain_text, mark, number, p_text
 from reprec._runner.run_folder import RunFolder, why_no_verdict
 
 _WHERE = {
@@ -39,6 +39,11 @@ def opening(run: RunFolder) -> list[Part]:
     """The data, the split and the outcome, and every method on the headline metric."""
     data, rows = run.manifest["data"], headline_rows(run)
     parts: list[Part] = [f"{data['description']} {data['split']}".strip(), outcome_sentence(run)]
+    if run.config["brief"] and not run.only_searched:
+        tuned = run.config["tuning"] and ", ".join(run.config["tuning"]["spaces"])
+        parts.append(
+            f"Tuned on validation: {tuned}." if tuned else "No method was tuned for this data."
+        )
     if len(run.claims) and not why_no_verdict(run.manifest):
         parts.append(_claims_sentence(run.claims))
     if len(rows):
@@ -67,7 +72,7 @@ def headline_rows(run: RunFolder) -> pd.DataFrame:
 
 def outcome_sentence(run: RunFolder) -> str:
     """What the run found, in plain words. It is about the user's own method, or else the first."""
-    if run.config["tuning"]:
+    if run.only_searched:
         return "This run searched for settings. Its figures are on validation data."
     rows = headline_rows(run)
     if not len(rows):
@@ -85,6 +90,21 @@ def outcome_sentence(run: RunFolder) -> str:
     if best["mean"] not in (subject["mean"], reference["mean"]):
         sentence += f" The best of all is {best['name']}, with {number(best['mean'])}."
     return sentence
+
+
+def short_table(run: RunFolder) -> pd.DataFrame:
+    """The headline for a terminal: each method, best first, with its gain and p-value."""
+    rows, headline = headline_rows(run), run.manifest["headline"]
+    table = pd.DataFrame({"method": rows["name"]})
+    table[title(headline["metric"], headline["k"])] = rows["mean"].map(number)
+    references = rows.loc[rows["reference"] != "", "reference"].unique()
+    if len(references):
+        is_reference = rows["reference"] == rows["name"]
+        gains = pd.Series([gain_text(row) for row in rows.to_dict("records")])
+        over = f"gain over {references[0]}" if len(references) == 1 else "gain"
+        table[f"{over} [95% interval]"] = gains.mask(is_reference, "–")
+        table["adjusted p"] = rows["p"].map(p_text)
+    return table
 
 
 def _subject(rows: pd.DataFrame, compared: pd.DataFrame) -> Any:
@@ -107,7 +127,7 @@ def _comparison(run: RunFolder, subject: Any, reference: Any) -> str:
     if not math.isnan(subject["gain"]):
         figures += f", or {subject['gain']:+.0%}"
     p = p_text(subject["p"])
-    evidence = f"p {p}" if p.startswith("<") else f"p = {p}"
+    evidence = f"adjusted p {p}" if p.startswith("<") else f"adjusted p = {p}"
     if not math.isnan(subject["gain_low"]):
         bounds = f"{subject['gain_low']:+.0%} to {subject['gain_high']:+.0%}"
         evidence = f"95% interval {bounds}, {evidence}"

@@ -71,22 +71,27 @@ def _title(run: RunFolder, layout: Layout) -> str:
         return run.config["title"]
     if len(run.claims):
         return f"The claims of {layout.paper}, on {data_name(run)}"
-    count = run.methods["method"].nunique()
-    methods = f"{count} methods" if count > 1 else run.methods["method"].iloc[0]
-    action = "tuned" if run.config["tuning"] else "compared" if count > 1 else "evaluated"
-    return f"{layout.task}: {methods} {action} on {data_name(run)}"
+    labels = list(run.methods["method"].unique())
+    if run.only_searched:
+        what = f"tuning {labels[0]}" if len(labels) == 1 else f"tuning {len(labels)} methods"
+    elif len(labels) > 2:
+        what = f"{labels[0]} and {len(labels) - 1} other methods"
+    else:
+        what = " and ".join(labels)
+    return f"{layout.task}: {what} on {data_name(run)}"
 
 
 def _sections(run: RunFolder, layout: Layout) -> list[Section]:
     trials = run.table("trials")
-    if trials is not None:
-        return [Section("Tuning", shared_sections.tuning(trials, run.results))]
+    tuning = [] if trials is None else [Section("Tuning", shared_sections.tuning(run, trials))]
+    if run.only_searched:
+        return tuning
     compared = Section(
         "Comparison", shared_sections.comparison(run, layout.protocols, layout.units)
     )
     papers = [] if run.config["brief"] else layout.sections(run)
     claims = 1 if len(run.claims) else 0
-    return [*papers[:claims], compared, *papers[claims:]]
+    return [*papers[:claims], compared, *papers[claims:], *tuning]
 
 
 def _own_folder(path: Path) -> Path:

@@ -9,6 +9,7 @@ from reprec._runner.report.opening import headline_rows, measure
 from reprec._runner.report.parts import BETTER, WORSE, Cell, Part, Plot, Table
 from reprec._runner.report.wide import gain_text, mark, number, p_text, wide, with_intervals
 from reprec._runner.run_folder import RunFolder
+from reprec._runner.tuning import best_trials
 
 
 def comparison(run: RunFolder, protocols: dict[str, str], units: str) -> list[Part]:
@@ -30,15 +31,14 @@ def comparison(run: RunFolder, protocols: dict[str, str], units: str) -> list[Pa
     return parts
 
 
-def tuning(trials: pd.DataFrame, results: pd.DataFrame) -> list[Part]:
+def tuning(run: RunFolder, trials: pd.DataFrame) -> list[Part]:
     """Each method's best trial, and all of them."""
-    best = trials.loc[trials.groupby(["experiment", "method"], sort=False)["score"].idxmax()]
-    metric = title(results["metric"].iloc[0], results["k"].iloc[0])
+    metric = title(run.config["tuning"].get("metric", "ndcg"), run.manifest["headline"]["k"])
     every = trials.sort_values(["experiment", "method", "trial"])
     return [
-        f"The score is {metric} on validation data. The best of many trials flatters a method: "
-        "test it afresh.",
-        Table("Each method's best trial.", best, name="best-trials"),
+        f"The score is {metric} on validation data. The best of many trials flatters a method, "
+        "so it is not a figure to cite.",
+        Table("Each method's best trial.", best_trials(trials), name="best-trials"),
         Plot("search", "Every trial, and the best so far.", search(trials, metric)),
         Table("Every trial.", every, folded=True, name="trials"),
     ]

@@ -58,7 +58,7 @@ class HoldOut(Settings):
     hold_out: Literal["random", "newest", "time", "auto"] = "random"
     """"auto" is a time cut if the data allows one, else the newest star, else a random one."""
     cut: str | None = None
-    """For `hold_out: time`: the date from which everything is test data."""
+    """For `hold_out: time`: the date from which everything is test data. Default: a late one."""
     until: str | None = None
     """The date from which the test data ends again."""
     min_history: int = Field(1, ge=1)
@@ -78,8 +78,8 @@ class HoldOut(Settings):
 
     @model_validator(mode="after")
     def _cut_goes_with_time(self) -> Self:
-        if (self.hold_out == "time") != (self.cut is not None):
-            raise ValueError("`hold_out: time` and `cut: DATE` go together.")
+        if self.cut is not None and self.hold_out != "time":
+            raise ValueError("`cut: DATE` needs `hold_out: time`.")
         if self.cut is None and (self.until is not None or self.min_history > 1):
             raise ValueError("`until` and `min_history` are for a time cut: give `cut: DATE`.")
         return self

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from reprec._core import storage
 from reprec._core.method_key import MAIN
@@ -13,7 +14,7 @@ from reprec._runner.experiment import Experiment
 from reprec._runner.jobs import Job, Runner
 from reprec._runner.models import Method
 from reprec._runner.outcome import Outcome
-from reprec._runner.tuning import tune
+from reprec._runner.tuning import search, search_outcome, with_winners
 from reprec.lrpncf.data.interactions import Interactions, Split
 from reprec.lrpncf.data.simulation import simulate
 from reprec.lrpncf.data.slices import take_slice
@@ -52,9 +53,17 @@ def load(config: ExperimentConfig) -> Loaded:
 
 
 def run(config: ExperimentConfig, plan: Plan, runner: Runner) -> Outcome:
-    """Tune on validation if the config says so; otherwise fit and test every method."""
-    if config.tuning:
-        return _tune(config, config.tuning, plan, runner)
+    """Tune on validation, or fit and test every method, or both, as the config says."""
+    if not config.tuning:
+        return _test(config, plan, runner)
+    trials = _search(config, config.tuning, plan, runner)
+    if not config.tuning.then_test:
+        return search_outcome(plan.methods, trials, config.tuning, config.top_k[0])
+    outcome = _test(config, replace(plan, methods=with_winners(plan.methods, trials)), runner)
+    return replace(outcome, tables=outcome.tables | {"trials": trials})
+
+
+def _test(config: ExperimentConfig, plan: Plan, runner: Runner) -> Outcome:
     protocols = [config.headline.protocol] if config.brief else ["sampled", "full", "paper"]
     options = config.all_metrics, config.top_k, protocols
     has_own_metric = any(":" in name for name in config.all_metrics)
@@ -87,7 +96,7 @@ def _read(source: Data) -> tuple[Interactions, str | None]:
     return data, None
 
 
-def _tune(config: ExperimentConfig, tuning: Tuning, plan: Plan, runner: Runner) -> Outcome:
+def _search(config: ExperimentConfig, tuning: Tuning, plan: Plan, runner: Runner) -> pd.DataFrame:
     """With the first model seed, and the mean over the splits."""
     splits = {name: [s.for_validation() for s in each] for name, each in plan.splits.items()}
     options = tuning.protocol, tuning.metric, config.top_k[0]
@@ -104,7 +113,7 @@ def _tune(config: ExperimentConfig, tuning: Tuning, plan: Plan, runner: Runner) 
             for results in runner.run_grouped(label, jobs)
         ]
 
-    return tune(plan.methods, tuning, config.top_k[0], objective)
+    return search(plan.methods, tuning, objective)
 
 
 def _job(

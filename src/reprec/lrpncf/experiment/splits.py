@@ -32,7 +32,13 @@ class LeakedProfiles(Interactions):
 
 
 def soundest(data: Interactions, hold_out: HoldOut) -> tuple[HoldOut, str]:
-    """`hold_out` with "auto" settled, and the reason if that is no time cut."""
+    """`hold_out` with "auto" and the date of a cut settled, and why there is no cut, if so."""
+    if hold_out.hold_out == "time" and hold_out.cut is None:
+        if "time" not in data.pairs:
+            raise DataError(
+                "A time cut needs a time on every row. Hold out the newest star instead."
+            )
+        return hold_out.model_copy(update={"cut": _late_moment(data)}), ""
     if hold_out.hold_out != "auto":
         return hold_out, ""
     if "time" not in data.pairs:

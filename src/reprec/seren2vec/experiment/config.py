@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from reprec._core.method_key import MAIN
-from reprec._core.metric_names import COLLABORATOR_METRICS, NEED_EXPECTED
+from reprec._core.metric_names import COLLABORATOR_METRICS, LIST_METRICS, NEED_EXPECTED
 from reprec._core.settings import ASCENDING, ONE_OR_MANY, Seeded, Settings
 from reprec._runner import shared_keys
 from reprec._runner.datasets import Source
@@ -62,7 +62,7 @@ class Headline(shared_keys.Headline):
 
 
 class Tuning(shared_keys.Tuning):
-    """On the config's `test` years, which should therefore be validation years."""
+    """On the config's `test` years or, with `then_test`, on the last of its training years."""
 
     protocol: Literal["new", "all"] = "new"
     metric: str = "precision"
@@ -112,8 +112,9 @@ class ExperimentConfig(Config):
         for key, chosen in ("headline", self.headline), ("tuning", self.tuning):
             if chosen and chosen.protocol == "new" and chosen.metric in NEED_EXPECTED:
                 raise ValueError(f"{key}: {chosen.metric} needs `protocol: all`.")
-        if self.tuning and self.tuning.metric not in COLLABORATOR_METRICS:
-            raise ValueError(f"tuning.metric: use one of {', '.join(COLLABORATOR_METRICS)}.")
+        tunable = [name for name in COLLABORATOR_METRICS if name not in LIST_METRICS]
+        if self.tuning and self.tuning.metric not in tunable:
+            raise ValueError(f"tuning.metric: use one of {', '.join(tunable)}.")
         self._check_metrics(self.all_metrics, COLLABORATOR_METRICS)
         known = {key for settings in MODELS.values() for key in settings.model_fields}
         for key in self.defaults:

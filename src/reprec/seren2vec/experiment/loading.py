@@ -10,7 +10,7 @@ from reprec._core.statistics import latest
 from reprec._reading.intake import Intake
 from reprec._runner.datasets import Loaded
 from reprec.errors import ConfigError, DataError
-from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.corpus import Corpus, Split
 from reprec.seren2vec.data.simulation import simulate
 from reprec.seren2vec.evaluation.communities import communities
 from reprec.seren2vec.evaluation.ground_truth import GroundTruth, future_ties
@@ -32,6 +32,8 @@ class Prepared:
     test: Corpus
     evaluator: Evaluator
     other_tests: dict[str, Evaluator]
+    validation: Evaluator
+    """What a search is scored by. If its winners are then tested, it knows only training years."""
     portrait_author: int
 
 
@@ -42,15 +44,19 @@ def load(config: ExperimentConfig) -> Loaded:
     corpus, stands_in_for = _read(config)
     train_years, test_years = choose_years(corpus, config.train, config.test)
     split, limit = corpus.split(train_years, test_years), config.evaluator.max_authors
-    truth = GroundTruth.of(split, limit)
-    train, graph = split.train, truth.graph
-    targets = choose_targets(graph, config.targets)
-    evaluator = Evaluator(truth, targets, config.lengths, communities(graph)[targets])
+    validation = evaluator = _evaluator(config, split)
+    train, graph, targets = split.train, evaluator.truth.graph, evaluator.targets
+    if config.tuning and config.tuning.then_test:
+        if train.years[0] == train.years[1]:
+            raise DataError("Tuning needs two training years or more: the last is for validation.")
+        validation = _evaluator(config, train.split(*choose_years(train, None, None)))
     other_tests = {}
     for first, last in config.other_tests:
         future = future_ties(corpus.split(train_years, (first, last)), graph, limit)
         other_tests[f"test-{first}-{last}"] = evaluator.using(future=future)
-    prepared = Prepared(train, split.test, evaluator, other_tests, _portrayed(config, evaluator))
+    prepared = Prepared(
+        train, split.test, evaluator, other_tests, validation, _portrayed(config, evaluator)
+    )
 
     crowds, loners = np.diff(train.bylines.indptr) > limit, graph.degree == 0
     unused = len(corpus) - len(train) - len(split.test)
@@ -107,6 +113,12 @@ def _read(config: ExperimentConfig) -> tuple[Corpus, str | None]:
         encoding=source.encoding,
     )
     return corpus, None
+
+
+def _evaluator(config: ExperimentConfig, split: Split) -> Evaluator:
+    truth = GroundTruth.of(split, config.evaluator.max_authors)
+    targets = choose_targets(truth.graph, config.targets)
+    return Evaluator(truth, targets, config.lengths, communities(truth.graph)[targets])
 
 
 def _portrayed(config: ExperimentConfig, evaluator: Evaluator) -> int:

@@ -1,5 +1,6 @@
 """The Seren2vec experiment: run every fit, and make the tables."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from reprec._runner.experiment import Experiment
 from reprec._runner.jobs import Runner
 from reprec._runner.models import Method
 from reprec._runner.outcome import Outcome, methods_table
-from reprec._runner.tuning import tune
+from reprec._runner.tuning import search, search_outcome, with_winners
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.experiment import portrait, ranker, tables
 from reprec.seren2vec.experiment.claims import claims
@@ -25,11 +26,24 @@ from reprec.seren2vec.settings import MeasureSettings
 
 
 def run(config: ExperimentConfig, data: Prepared, runner: Runner) -> Outcome:
+    """Tune, or fit and test every method, or both, as the config says."""
+    methods = config.all_methods()
+    if not config.tuning:
+        return _test(config, methods, data, runner)
+    trials = _search(config, config.tuning, data.validation, runner)
+    if not config.tuning.then_test:
+        main = [method for method in methods if method.experiment == MAIN]
+        return search_outcome(main, trials, config.tuning, config.lengths[0])
+    outcome = _test(config, with_winners(methods, trials), data, runner)
+    return replace(outcome, tables=outcome.tables | {"trials": trials})
+
+
+def _test(
+    config: ExperimentConfig, methods: list[Method], data: Prepared, runner: Runner
+) -> Outcome:
     """Fit every method on the training papers, and score its lists."""
-    evaluators = _evaluators(config, data, runner)
-    evaluator, train, methods = evaluators[0], data.train, config.all_methods()
-    if config.tuning:
-        return _tune(config, config.tuning, evaluator, runner)
+    evaluators = _with_expected_sets(config, data.evaluator, config.all_metrics, runner)
+    evaluator, train = evaluators[0], data.train
     graph, targets, expected = evaluator.truth.graph, evaluator.targets, evaluator.truth.expected
     fits = fit_methods(methods, config.seeds, train, graph, targets, max(config.lengths), runner)
 
@@ -56,21 +70,23 @@ def run(config: ExperimentConfig, data: Prepared, runner: Runner) -> Outcome:
     return Outcome(results, more, verdicts(claims(config.claims, fits, evaluator)), enough)
 
 
-def _evaluators(config: ExperimentConfig, data: Prepared, runner: Runner) -> list[Evaluator]:
-    """One for each evaluator seed, with its expected set, unless no metric has need of that."""
-    metrics = [config.tuning.metric] if config.tuning else config.all_metrics
+def _with_expected_sets(
+    config: ExperimentConfig, evaluator: Evaluator, metrics: list[str], runner: Runner
+) -> list[Evaluator]:
+    """One for each evaluator seed, or just `evaluator` if none of `metrics` has need of that."""
     if not any(metric in NEED_EXPECTED for metric in metrics):
-        return [data.evaluator]
+        return [evaluator]
     seeds = range(config.evaluator.seed, config.evaluator.seed + config.evaluator_seeds)
     settings = [config.evaluator.model_copy(update={"seed": seed}) for seed in seeds]
-    expected = expected_sets(data.train, data.evaluator.truth.graph, settings, runner)
-    return [data.evaluator.using(expected=edges) for edges in expected]
+    expected = expected_sets(evaluator.truth.train, evaluator.truth.graph, settings, runner)
+    return [evaluator.using(expected=edges) for edges in expected]
 
 
-def _tune(
-    config: ExperimentConfig, tuning: Tuning, evaluator: Evaluator, runner: Runner
-) -> Outcome:
+def _search(
+    config: ExperimentConfig, tuning: Tuning, validation: Evaluator, runner: Runner
+) -> pd.DataFrame:
     """With the first seed."""
+    evaluator = _with_expected_sets(config, validation, [tuning.metric], runner)[0]
     truth, k = evaluator.truth, config.lengths[0]
 
     def objective(label: str, methods: list[Method]) -> list[dict[str, Any]]:
@@ -80,7 +96,7 @@ def _tune(
         return [{"score": frame.mean().item()} for frame in values]
 
     main = [method for method in config.all_methods() if method.experiment == MAIN]
-    return tune(main, tuning, k, objective)
+    return search(main, tuning, objective)
 
 
 def _search_topics(config: ExperimentConfig, train: Corpus, runner: Runner) -> pd.DataFrame:
