@@ -1,13 +1,16 @@
 """Each step of Seren2vec as one would write it with other libraries."""
 
 import numpy as np
+import pandas as pd
 from harness import timed
 
 from reprec.seren2vec.embedding.skipgram import gensim_options
 from reprec.seren2vec.serendipity.topics import Topics, word_counts
 
 SAMPLED_SOURCES = 256
+"""Power iteration from every author would take minutes, so it is timed on these."""
 _BATCH = 32
+"""Sources iterated together, so that each pass over the edges serves many."""
 
 
 def power_iteration(graph, sources, steps, restart=0.15):
@@ -72,19 +75,30 @@ def topics(corpus, settings, threads):
     return Topics(mix.astype(np.float32), [[]] * settings.topics)
 
 
-def walker(graph, weights):
-    """fastnode2vec's graph, warmed up. Its node names are our node numbers."""
-    from fastnode2vec import Graph
+def grape_graph(graph, weights, directed):
+    """GRAPE's graph of the nodes that have a co-author, and our number of each of its nodes.
 
-    edges = zip(graph.source.tolist(), graph.target.tolist(), weights.tolist(), strict=True)
-    made = Graph(edges, directed=True, weighted=True, verbose=False)
-    made.generate_random_walk(2, 1.0, 1.0, 0)
-    return made
+    Its second-order walks need an undirected graph.
+    """
+    from ensmallen import Graph
+
+    edges = pd.DataFrame({"subject": graph.source, "object": graph.target})
+    edges = edges.astype(str).astype(object).assign(weight=weights)
+    if not directed:
+        edges = edges[graph.source < graph.target]
+    made = Graph.from_pd(edges_df=edges, edge_weight_column="weight", directed=directed)
+    return made, np.array(made.get_node_names()).astype(int)
 
 
-def walk_from_each(made, length, p=1.0, q=1.0, starts=None):
-    starts = range(len(made.node_names)) if starts is None else starts
-    return [made.generate_random_walk(length, p, q, start) for start in starts]
+def walks(made, rounds, length, p=1.0, q=1.0):
+    """From each node. GRAPE would sample 100 of a hub's neighbours, so it is told to use all."""
+    return made.complete_walks(
+        walk_length=length,
+        iterations=rounds,
+        return_weight=1 / p,
+        explore_weight=1 / q,
+        max_neighbours=made.get_maximum_node_degree() + 1,
+    )
 
 
 def skipgram(sentences, nodes, settings, threads):

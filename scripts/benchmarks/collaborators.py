@@ -1,6 +1,5 @@
 """The steps of Seren2vec, ours beside a peer's."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import collaborator_peers as peers
@@ -10,21 +9,24 @@ from harness import Step, Timing, once, timed
 from reprec._core.threads import in_threads
 from reprec._runner import datasets
 from reprec._runner.jobs import peak_memory_mb
-from reprec.seren2vec import Corpus, DeepWalk, Seren2vec
+from reprec.seren2vec import RWR, Corpus, DeepWalk, Seren2vec, evaluate, simulate
 from reprec.seren2vec.data.graph import Graph
-from reprec.seren2vec.data.simulation import simulate
 from reprec.seren2vec.embedding.skipgram import Sentences, skipgram
 from reprec.seren2vec.embedding.walks import Walks
-from reprec.seren2vec.evaluation.ground_truth import GroundTruth, future_ties
-from reprec.seren2vec.evaluation.lists import top_lists
 from reprec.seren2vec.serendipity.betweenness import betweenness
 from reprec.seren2vec.serendipity.measures import assemble, measure
 from reprec.seren2vec.serendipity.relevance import edge_relevance
+from reprec.seren2vec.serendipity.rwr import RandomWalk
 from reprec.seren2vec.serendipity.weights import edge_weights
 from reprec.seren2vec.settings import Seren2vecSettings
 
 PAPER_WALKS, LENGTH = 80, 80
-SECOND_ORDER = (0.5, 2.0)
+TIMED_ROUNDS = 4
+"""Of the steps that time walks alone."""
+LARGE_CORPUS = 620_000
+"""`simulate` makes 630,808 authors of this."""
+ASKED = 20
+"""The authors of the large corpus whose lists are timed."""
 
 
 def paper_split(options):
@@ -46,12 +48,11 @@ def prepare(options, threads):
     return *load(options), settings
 
 
-def precision(split, graph, vectors):
-    model = DeepWalk()
-    model.authors_, model.graph_, model.vectors_ = split.train.authors, graph, vectors
-    lists = top_lists(model, model.authors_, graph, graph.nodes, 5)["all"]
-    truth = GroundTruth(split.train, graph, future_ties(split, graph))
-    return truth.values(lists, graph.nodes, "all", [5], ["precision"]).mean().item()
+def precision(split, vectors):
+    """Precision@5 of the lists that these vectors give every author."""
+    model = DeepWalk(dim=1, walks=1, walk_length=2).fit(split.train)
+    model.vectors_ = vectors
+    return float(evaluate({"model": model}, split, metrics=["precision"])["mean"].iloc[0])
 
 
 def walks_of(graph, weights, rounds, p=1, q=1):
@@ -64,14 +65,14 @@ def our_skipgram(options, threads):
     seconds, vectors = timed(
         lambda: skipgram(walks_of(graph, graph.ties.data, options.walks), settings)
     )
-    return Timing(seconds, precision(split, graph, vectors))
+    return Timing(seconds, precision(split, vectors))
 
 
 def their_skipgram(options, threads):
     split, graph, settings = prepare(options, threads)
     sentences = list(Sentences(walks_of(graph, graph.ties.data, options.walks)))
     seconds, vectors = peers.skipgram(sentences, len(graph), settings, threads)
-    return Timing(seconds, precision(split, graph, vectors))
+    return Timing(seconds, precision(split, vectors))
 
 
 def return_share(walks):
@@ -82,21 +83,19 @@ def return_share(walks):
 def our_walks(p, q, options, threads):
     _, graph = load(options)
 
-    def work():  # the alias tables are part of our time
-        walks = walks_of(graph, graph.ties.data, 4, p, q)
+    def work():  # building our tables is part of our time; building the peer's graph is not
+        walks = walks_of(graph, graph.ties.data, TIMED_ROUNDS, p, q)
         return list(in_threads(walks.make, walks.batches(), threads))
 
     seconds, made = timed(work, repeats=3)
-    return Timing(seconds / 4, return_share(np.vstack(made)))
+    return Timing(seconds / TIMED_ROUNDS, return_share(np.vstack(made)))
 
 
 def their_walks(p, q, options, threads):
     _, graph = load(options)
-    walk = partial(peers.walk_from_each, peers.walker(graph, graph.ties.data), LENGTH, p, q)
-    shares = [range(first, len(graph.nodes), threads) for first in range(threads)]
-    with ThreadPoolExecutor(threads) as pool:
-        seconds, made = timed(lambda: list(pool.map(walk, shares)), repeats=3)
-    return Timing(seconds, return_share(np.vstack(made)))
+    theirs, _ = peers.grape_graph(graph, graph.ties.data, directed=False)
+    seconds, made = timed(lambda: peers.walks(theirs, TIMED_ROUNDS, LENGTH, p, q), repeats=2)
+    return Timing(seconds / TIMED_ROUNDS, return_share(made))
 
 
 def by_igraph(options):
@@ -137,7 +136,7 @@ def our_fit(options, threads):
     measuring, measures = timed(lambda: measure(split.train, graph, settings))
     embedding, model = timed(lambda: Seren2vec(**dict(settings)).fit(split.train, measures))
     seconds = measuring + embedding * PAPER_WALKS / options.walks
-    return Timing(seconds, precision(split, graph, model.vectors_))
+    return Timing(seconds, precision(split, model.vectors_))
 
 
 def their_fit(options, threads):
@@ -146,28 +145,60 @@ def their_fit(options, threads):
     measuring, between, _ = once(options, by_igraph)
     modelling, topics = timed(lambda: peers.topics(split.train, settings, threads))
     measures = assemble(split.train, graph, settings, edge_relevance(graph), between, topics)
-    walker = peers.walker(graph, edge_weights(graph, measures, settings))
-    walking, walks = timed(
-        lambda: [peers.walk_from_each(walker, LENGTH) for _ in range(options.walks)]
-    )
-    rng, words = np.random.default_rng(0), np.arange(len(graph)).astype(str).astype(object)
-    sentences = [walk for each in walks for walk in words[rng.permutation(each)].tolist()]
+    weights = edge_weights(graph, measures, settings)
+    theirs, numbers = peers.grape_graph(graph, weights, directed=True)
+    walking, walks = timed(lambda: peers.walks(theirs, options.walks, LENGTH))
+    words = numbers.astype(str).astype(object)
+    sentences = words[np.random.default_rng(0).permutation(walks)].tolist()
     training, vectors = peers.skipgram(sentences, len(graph), settings, threads)
     seconds = their_relevance(options, threads).seconds + measuring + modelling
     seconds += (walking + training) * PAPER_WALKS / options.walks
-    return Timing(seconds, precision(split, graph, vectors))
+    return Timing(seconds, precision(split, vectors))
+
+
+def large_corpus(options):
+    return simulate(LARGE_CORPUS)
+
+
+def rwr_lists(options, exact):
+    """The median seconds of one `recommend` in the large corpus, and the lists."""
+    model = RWR().fit(once(options, large_corpus))
+    if exact:
+        model._walk = RandomWalk(model.graph_, model.settings.restart)
+    asked = np.random.default_rng(0).choice(model.authors_.names[model.graph_.in_largest], ASKED)
+    answers = [timed(partial(model.recommend, name)) for name in asked]
+    lists = [frame["author"].tolist() for _, frame in answers]
+    return float(np.median([seconds for seconds, _ in answers])), lists
+
+
+def by_exact_solve(options):
+    return *rwr_lists(options, exact=True), peak_memory_mb()
+
+
+def their_rwr_list(options, threads):
+    seconds, _, peak = once(options, by_exact_solve)
+    return Timing(seconds, 1.0, peak)
+
+
+def our_rwr_list(options, threads):
+    exact = once(options, by_exact_solve)[1]
+    seconds, lists = rwr_lists(options, exact=False)
+    shares = [np.isin(wanted, ours).mean() for wanted, ours in zip(exact, lists, strict=True)]
+    return Timing(seconds, float(np.mean(shares)))
 
 
 def walk_step(name, p, q):
     sides = partial(our_walks, p, q), partial(their_walks, p, q)
-    return Step(name, "fastnode2vec", *sides, "share of returns")
+    return Step(name, "GRAPE", *sides, "share of returns")
 
 
 STEPS = [
     Step("skipgram", "gensim", our_skipgram, their_skipgram, "precision@5"),
-    walk_step("walks", 1.0, 1.0),
-    walk_step("biased-walks", *SECOND_ORDER),
+    walk_step("walks", p=1.0, q=1.0),
+    walk_step("biased-walks", p=0.5, q=2.0),
+    walk_step("outward-walks", p=2.0, q=0.5),
     Step("betweenness", "igraph", our_betweenness, their_betweenness, "share as igraph's", 0),
     Step("relevance", "scipy", our_relevance, their_relevance, "share within 1%", 0),
     Step("seren2vec", "all of those", our_fit, their_fit, "precision@5"),
+    Step("rwr-list", "our exact solve", our_rwr_list, their_rwr_list, "share of the exact top 10"),
 ]

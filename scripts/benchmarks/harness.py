@@ -13,7 +13,9 @@ from unittest.mock import patch
 from reprec._core import storage
 from reprec._runner.jobs import peak_memory_mb
 
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_THREAD_VARIABLES = [f"{pool}_NUM_THREADS" for pool in ("OMP", "OPENBLAS", "MKL", "RAYON")]
+CPU_TIME = "REPREC_BENCHMARK_CPU_TIME"
+"""Set, this environment variable makes `timed` count processor time, in every side's process."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Options:
     stars: Path | None
     languages: Path | None
     scratch: Path
-    """A folder that lasts for this run, for what several steps need."""
+    """A folder that lasts at least for this run, for what several steps need."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,13 @@ class Step:
 
 
 def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
-    """The shortest of `repeats` wall times of `work`, and what it returned."""
+    """The shortest of `repeats` times of `work`, and what it returned."""
+    clock = time.process_time if os.environ.get(CPU_TIME) else time.perf_counter
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
 
 

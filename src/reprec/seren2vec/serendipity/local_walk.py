@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from reprec._core.kernels import kernel
 from reprec.seren2vec.data.graph import Graph
 
-THRESHOLD = 5e-7
+THRESHOLD = 1e-6
 """Scores in a list of ten are around 1e-3, and the work grows as the inverse of this."""
 
 
