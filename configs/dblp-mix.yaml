@@ -4,14 +4,15 @@ data:
   name: dblp      # for your own files: paths: [papers.csv], and the years below
   stand_in: {}    # a simulated corpus runs until `reprec fetch dblp` has been run
 train: [2010, 2012]
-test: [2013, 2017]
+test: [2013, 2015]
 lengths: [5, 10, 20, 40, 60, 80, 100]
 targets: 5000
+headline: {protocol: all, metric: serendipity}
 claims: [mix]
 
 defaults: {walks: 10}
 methods:
-  Seren2vec: {scaling: none}
+  Seren2vec: {scaling: none, area_count: all}
 sweeps:
   mix:
     methods: [Seren2vec]

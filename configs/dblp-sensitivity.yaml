@@ -4,13 +4,14 @@ data:
   name: dblp      # for your own files: paths: [papers.csv], and the years below
   stand_in: {}    # a simulated corpus runs until `reprec fetch dblp` has been run
 train: [2010, 2012]
-test: [2013, 2017]
+test: [2013, 2015]
 targets: 5000
+headline: {protocol: all, metric: serendipity}
 claims: [steady]
 
 defaults: {walks: 10}
 methods:
-  Seren2vec: {scaling: none}
+  Seren2vec: {scaling: none, area_count: all}
 sweeps:
   walk_length: {methods: [Seren2vec], grid: {walk_length: [10, 20, 40, 80]}}
   walks: {methods: [Seren2vec], grid: {walks: [10, 20, 40, 80]}}

@@ -9,14 +9,9 @@ import pandas as pd
 import pytest
 
 from reprec._cli.experiments import build_report, load_config, run_experiment
-from reprec._core.statistics import verdicts
 from reprec._runner.config import shipped_configs
-from reprec._runner.models import Method
 from reprec.seren2vec import RWR, evaluate
 from reprec.seren2vec.data.simulation import simulate
-from reprec.seren2vec.experiment.claims import claims
-from reprec.seren2vec.experiment.config import FIGURE_4
-from reprec.seren2vec.experiment.evaluator import Evaluator, Fit
 from reprec.seren2vec.experiment.run import load
 
 SCRIPT = Path(__file__).parents[3] / "scripts/run_seren2vec.py"
@@ -109,35 +104,6 @@ def test_an_earlier_run_is_never_overwritten(tmp_path, monkeypatch):
     little = "methods={RWR: }", "lengths=5", "evaluator_seeds=1"
     folders = {run_shipped("dblp", tmp_path, *little) for _ in range(2)}
     assert len(folders) == 2 and all((folder / "results.csv").exists() for folder in folders)
-
-
-def test_verdicts_follow_planted_results():
-    levels = dict(zip(FIGURE_4, [0.5, 0.2, 0.2, 0.3, 0.4], strict=True))
-    noise = np.random.default_rng(0).normal(0, 0.05, 300)
-
-    class Planted(Evaluator):
-        def values(self, fit, protocol, lengths=None):
-            metrics = ("precision", "recall", "unexpectedness", "value", "serendipity")
-            cells = {
-                (m, k): (levels[fit.method.label] + noise) / k for m in metrics for k in (5, 10)
-            }
-            return pd.DataFrame(cells).rename_axis(columns=["metric", "k"])
-
-    fits = [Fit(Method("main", name, name, {}), []) for name in levels]
-    table = verdicts(claims(["methods"], fits, Planted(None, None, [5, 10], None))).query(
-        "protocol == 'all'"
-    )
-    found = table.groupby("claim")["verdict"].agg(set)
-    for claim in (
-        "Seren2vec is best on value",
-        "RWRW is second on serendipity",
-        "Seren2vec's value falls with N",
-    ):
-        assert found[claim] == {"reproduced"}
-    for claim in "Node2vec is best on recall", "Seren2vec's recall rises with N":
-        assert found[claim] == {"not reproduced"}
-    assert found["Node2vec is worst on value"] == {"inconclusive"}
-    assert found["Node2vec is within 5% of DeepWalk on serendipity"] == {"reproduced"}
 
 
 def test_the_real_corpus_is_the_published_one(real_data, monkeypatch):

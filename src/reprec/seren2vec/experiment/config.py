@@ -18,9 +18,12 @@ from reprec.seren2vec.experiment.catalogue import CATALOGUE
 from reprec.seren2vec.settings import MODELS, ExpectedSettings, MeasureSettings
 
 Years = tuple[int, int]
-FIGURE_4 = ("Seren2vec", "DeepWalk", "Node2vec", "RWR", "RWRW")
+FIGURE_4 = ("Seren2vec", "DeepWalk", "Node2vec", "RWRW")
 FIGURE_6 = ("Seren2vec", "TANGENT", "KFN")
+"""The methods that the paper's text names for each figure. It does not name plain RWR."""
 SENSITIVITY = ("walk_length", "walks", "dim", "window")
+"""The settings of its Figure 5."""
+PAPER_TEST_YEARS = (2013, 2017)
 QUICK = {"walks": 2, "betweenness_sources": 1024}
 QUICK_TARGETS = 2000
 """With these, the main config takes minutes and not hours."""

@@ -6,15 +6,22 @@ from numpy.typing import NDArray
 
 from reprec._runner.jobs import Job, Runner
 from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.embedding.vectors import unit_rows
 from reprec.seren2vec.experiment.evaluator import Evaluator, Fit
 from reprec.seren2vec.experiment.job import mapped_authors
 from reprec.seren2vec.experiment.plan import measure_each, settings_of
-from reprec.seren2vec.serendipity.areas import agreement, labelled_areas, papers_by_area, unit_rows
+from reprec.seren2vec.serendipity.areas import agreement, labelled_areas, papers_by_area
 from reprec.seren2vec.serendipity.weights import Measures, edge_weights
 from reprec.seren2vec.settings import WeightSettings
 
 _READABLE_COAUTHORS = 12
+"""Their names fit around a circle."""
 _BINS = 60
+"""Enough to show that unexpectedness falls near whole numbers."""
+_LEAST_MAPPED = 10
+"""Fewer points make no map."""
+_PERPLEXITY = 30
+"""t-SNE's usual one. It looks at three times as many neighbours, so a small map takes less."""
 
 
 def portrait(
@@ -42,7 +49,7 @@ def portrait(
         "neighbourhood": _neighbourhood(fit, train, evaluator, author, scores),
         "areas": _area_match(train, measures),
     }
-    if len(fit.lists.get("vectors", ())) >= 10:
+    if len(fit.lists.get("vectors", ())) >= _LEAST_MAPPED:
         (points,) = runner.run("Mapping", [Job("map", flatten, (fit.lists["vectors"],))])
         areas = _main_areas(train, measures)[mapped_authors(graph)]
         tables["map"] = pd.DataFrame({"x": points[:, 0], "y": points[:, 1], "area": areas})
@@ -53,17 +60,16 @@ def typical_author(evaluator: Evaluator) -> int:
     """The target with the most papers, among those with few enough co-authors to draw."""
     degree = evaluator.truth.graph.degree[evaluator.targets]
     papers = np.diff(evaluator.truth.train.wrote.indptr)[evaluator.targets]
-    return int(evaluator.targets[np.lexsort((papers, -np.abs(degree - _READABLE_COAUTHORS)))[-1]])
+    best_last = np.lexsort((papers, -np.abs(degree - _READABLE_COAUTHORS)))
+    return int(evaluator.targets[best_last[-1]])
 
 
 def area_fit(train: Corpus, measures: Measures) -> dict[str, float]:
     """How well inferred areas match the labelled ones, and how many authors took the nearest."""
     labelled = labelled_areas(train)
-    overlap = (
-        agreement(measures.areas, measures.without_area, labelled)
-        if len(labelled.names)
-        else np.nan
-    )
+    overlap = np.nan
+    if len(labelled.names):
+        overlap = agreement(measures.areas, measures.without_area, labelled)
     return {"agreement": overlap, "without an area": float(measures.without_area.mean())}
 
 
@@ -71,7 +77,7 @@ def flatten(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     """Two dimensions that keep near vectors near (t-SNE, on cosine)."""
     from sklearn.manifold import TSNE
 
-    tsne = TSNE(perplexity=min(30, (len(vectors) - 1) / 3), init="random", random_state=0)
+    tsne = TSNE(perplexity=min(_PERPLEXITY, (len(vectors) - 1) / 3), init="random", random_state=0)
     return tsne.fit_transform(unit_rows(vectors))
 
 

@@ -11,6 +11,7 @@ from reprec._runner.figures import COLOURS, legend, panels
 from reprec._runner.report import Part, Plot, RunFolder, Table
 
 _MOST_AREAS = 10
+"""More colours could not be told apart."""
 
 
 def portrait_parts(run: RunFolder) -> Iterator[Part]:
@@ -22,9 +23,14 @@ def portrait_parts(run: RunFolder) -> Iterator[Part]:
         yield Table("The topics that LDA finds in the training papers.", topics)
     if (areas := run.table("areas")) is not None:
         overlap, without = areas.pop("agreement").iloc[0], areas.pop("without an area").iloc[0]
-        match = f" Mean Jaccard overlap with the labelled areas: {overlap:.3f}." * pd.notna(overlap)
-        rest = f"{without:.1%} passed the threshold for none, and took the nearest."
-        yield Table(f"Authors in each area.{match} {rest}", areas)
+        caption = "Authors in each area."
+        if pd.notna(overlap):
+            caption += f" Mean Jaccard overlap with the labelled areas: {overlap:.3f}."
+        if without:
+            caption += f" {without:.2%} of authors are close to no area, and take the nearest."
+        else:
+            caption += " Every author has an area."
+        yield Table(caption, areas)
     if (bins := run.table("scores")) is not None:
         method = next(iter(run.config["methods"]))
         caption = f"RS, US and VS before scaling, and the weight that {method} makes of them."

@@ -11,7 +11,7 @@ from reprec._runner.report import Part, Plot, RunFolder, Section, Table
 from reprec._runner.report.page import Layout
 from reprec.seren2vec.evaluation.ground_truth import METRICS
 from reprec.seren2vec.experiment import plots
-from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, SENSITIVITY
+from reprec.seren2vec.experiment.config import FIGURE_4, FIGURE_6, PAPER_TEST_YEARS, SENSITIVITY
 from reprec.seren2vec.experiment.portrait_report import portrait_parts
 from reprec.seren2vec.experiment.ranker_report import ranker_parts
 
@@ -27,6 +27,7 @@ def sections(run: RunFolder) -> list[Section]:
     page = _Page(run)
     found = {
         "Claims": page.claims(),
+        "Readings of the paper": page.readings(),
         "Figures": page.figures(),
         "Our own model": ranker_parts(run, page.scope),
         "Sweeps": page.sweeps(),
@@ -49,6 +50,8 @@ class _Page:
         walks = {self.setting(label, "walks") for label in self.order}
         if len(walks) == 1 and None not in walks:
             facts.append(f"{walks.pop()} walks a node")
+        if len(seeds := self.config.get("seeds", [])) > 1:
+            facts.append(f"the mean of {len(seeds)} seeds")
         self.scope = "; ".join(facts) + "."
 
     def setting(self, label: str, key: str) -> object:
@@ -67,10 +70,8 @@ class _Page:
             if self.config["claims"]:
                 yield "None could be judged: they need a method labelled Seren2vec, and its sweeps."
             return
-        printed = self.setting("Seren2vec", "scaling") == "none"
-        method = "as printed" if printed else "with scaled scores, which is NOT as printed"
         yield (
-            f"Verdicts are for the method {method}, under the all protocol. The figure is the "
+            f"Verdicts are for {self.judged_reading()}, under the all protocol. The figure is the "
             "claim's margin: the smallest lead that it asserts, or the worst relative drop. "
             "A claim is reproduced when its 95% paired interval, adjusted for the number of "
             "claims, lies on the claimed side; not reproduced when it lies on the other; "
@@ -78,13 +79,10 @@ class _Page:
         )
         yield (
             "A verdict speaks of this data, which is not the paper's own, and of our "
-            "reconstruction of the paper's baselines."
+            "reconstruction of the paper's baselines. Methods that its text does not name, such as "
+            "RWR, are our additions."
         )
-        if self.run.manifest["data"]["published"]:
-            yield (
-                "The paper names five areas and no venues, so the venues are our choice. The rows "
-                "for 2016-2017 miss about a quarter of their papers."
-            )
+        yield from self.departures()
         table = claims[claims["protocol"] == "all"].drop(columns="protocol")
         for protocol in ("paper", "new"):
             other = claims.loc[claims["protocol"] == protocol, [*keys, "verdict"]]
@@ -95,6 +93,42 @@ class _Page:
             f"{count} {name}" for name, count in table["verdict"].value_counts().items()
         )
         yield Table(f"The paper's claims ({counts}). {self.scope}", table, name="claims")
+
+    def judged_reading(self) -> str:
+        """The method labelled Seren2vec, in words."""
+        readings = self.run.table("readings")
+        if readings is None:  # a folder of 0.2.0, or a user's own class under that label
+            return "the method labelled Seren2vec, with the config's settings"
+        judged = readings.set_index("method").reindex(["Seren2vec"]).iloc[0]
+        if (judged["scaling"], judged["area_count"]) == ("none", "all"):
+            return "Algorithm 1 as printed"
+        return "the method labelled Seren2vec, which is NOT Algorithm 1 as printed"
+
+    def departures(self) -> Iterator[str]:
+        """From the paper, in the data and the settings of this run."""
+        if self.run.manifest["data"]["published"]:
+            yield "The paper names five areas and no venues, so the venues are our choice."
+        test, (paper_first, paper_last) = self.config["test"], PAPER_TEST_YEARS
+        if test and tuple(test) != PAPER_TEST_YEARS:
+            text = (
+                f"A departure: the test years are {test[0]}-{test[1]}, and the paper's are "
+                f"{paper_first}-{paper_last}."
+            )
+            if test[1] - test[0] < paper_last - paper_first:
+                text += (
+                    " In fewer years fewer pairs reach three joint papers, so value and "
+                    "serendipity are lower for every method. The config dblp-five-years judges the "
+                    "same claims on five."
+                )
+            yield text
+
+    def readings(self) -> Iterator[Part]:
+        if (readings := self.run.table("readings")) is not None:
+            caption = (
+                "Each score's mean share in the chance of a step. Algorithm 1 as printed has "
+                "scaling none and area_count all; the paper's prose counts only new areas."
+            )
+            yield Table(caption, readings)
 
     def figures(self) -> Iterator[Part]:
         for protocol in "all", "new", "paper":
@@ -108,16 +142,15 @@ class _Page:
                 yield Plot(f"figure-6{suffix}", caption, plots.side_by_side(shown, self.order))
 
     def by_length(self, protocol: str, suffix: str) -> Iterator[Plot]:
-        rows, caption = (
-            self.select("main", protocol),
-            f"Protocol {protocol}: {_PROTOCOLS[protocol]}.",
-        )
-        printed = rows["method"].isin(FIGURE_4)
-        if printed.any():
-            figure = plots.against_length(rows[printed], "method", self.order)
-            yield Plot(f"figure-4{suffix}", f"Figure 4. {caption} {self.scope}", figure)
-        if not printed.all() and protocol != "paper":
-            others = rows[~printed | (rows["method"] == self.order[0])]
+        rows = self.select("main", protocol)
+        caption = f"Protocol {protocol}: {_PROTOCOLS[protocol]}."
+        in_figure = rows["method"].isin([*FIGURE_4, "RWR"])
+        if in_figure.any():
+            figure = plots.against_length(rows[in_figure], "method", self.order)
+            title = "Figure 4, with RWR added." if "RWR" in self.order else "Figure 4."
+            yield Plot(f"figure-4{suffix}", f"{title} {caption} {self.scope}", figure)
+        if not in_figure.all() and protocol != "paper":
+            others = rows[~in_figure | (rows["method"] == self.order[0])]
             figure = plots.against_length(others, "method", self.order)
             yield Plot(f"other-methods{suffix}", f"The other methods. {caption}", figure)
 

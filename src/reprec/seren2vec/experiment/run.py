@@ -21,6 +21,7 @@ from reprec.seren2vec.experiment.config import ExperimentConfig, Tuning, combina
 from reprec.seren2vec.experiment.evaluator import Evaluator
 from reprec.seren2vec.experiment.loading import Prepared, load
 from reprec.seren2vec.experiment.plan import expected_sets, fit_methods, measure_each
+from reprec.seren2vec.experiment.readings import readings
 from reprec.seren2vec.experiment.report import LAYOUT
 from reprec.seren2vec.settings import MeasureSettings
 
@@ -62,6 +63,7 @@ def _test(
         more["order_changes"] = tables.order_changes(main, evaluator)
     if len(evaluators) > 1:
         more["evaluator_spread"] = tables.evaluator_spread(main, evaluators)
+    more |= readings([fit.method for fit in main.values()], config.seeds, train, runner)
     more |= ranker.study(config, train, fits, evaluator, runner)
     if config.portrait:
         more |= portrait.portrait(fits[0], train, evaluator, data.portrait_author, runner)
