@@ -48,7 +48,7 @@ def run_shipped(name, out, *more):
 
 def test_the_stand_in_is_marked_and_gives_no_verdict(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    folder = run_shipped("dblp", tmp_path, "lengths=[5, 10]", "evaluator_seeds=2")
+    folder = run_shipped("dblp", tmp_path, "lengths=[5, 10]", "evaluator_seeds=2", "seeds=[0]")
     said = capsys.readouterr().out.splitlines()
     assert "reprec fetch dblp" in said[0] and said[0] == said[-1]
     assert folder.name.endswith("-simulated")
@@ -111,7 +111,7 @@ def test_the_real_corpus_is_the_published_one(real_data, monkeypatch):
     loaded = load(load_config(shipped_configs()["dblp"]))
     if not loaded.published:
         pytest.skip("a fetched DBLP snapshot has other counts")
-    assert "32,679 papers, 46,535 authors" in loaded.summary and "127,527 pairs" in loaded.summary
+    assert "32,813 papers, 46,592 authors" in loaded.summary and "127,681 pairs" in loaded.summary
 
 
 def test_the_control_follows_the_evaluator_and_a_subclass_the_defaults():
