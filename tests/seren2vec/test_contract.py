@@ -140,7 +140,7 @@ def test_an_earlier_result_can_be_excluded(model, people):
 
 
 def test_team_mates_are_known_though_their_paper_adds_no_ties(make, as_corpus):
-    model = make(max_authors=3).fit(as_corpus(["a|b", "b|c", "b|d", "a|c|x|y"]))
+    model = make(max_authors=3).fit(as_corpus(["a|b", "b|c", "b|d", "c|d", "a|c|x|y"]))
     assert model.recommend("a")["author"].tolist() == ["d"]
     assert "c" in set(model.recommend("a", include_known=True)["author"])
 

@@ -159,7 +159,7 @@ class Recommender(Model[S]):
             self._scores_a_query(n),
         )
         table = self._table(lists, facts or why, rows if is_many(target) else None)
-        return table.assign(**self._explain_members(rows, lists)) if why else table
+        return table.assign(**self._explain_members(rows, lists, wanted)) if why else table
 
     def recommend_for(
         self,
@@ -214,7 +214,9 @@ class Recommender(Model[S]):
         scores = self._score_newcomer(known, titles, wanted)
         lists = top_lists(lambda _: scores, wanted.ruled_out, allowed, n)
         table = self._table(lists, facts or why)
-        return table.assign(**self._explain_newcomer(known, titles, lists)) if why else table
+        return (
+            table.assign(**self._explain_newcomer(known, titles, lists, wanted)) if why else table
+        )
 
     def similar(
         self,
@@ -324,12 +326,14 @@ class Recommender(Model[S]):
             area_reasons(self.areas_, starts, chosen),
         ]
 
-    def _explain_members(self, rows: NDArray[np.int64], lists: TopLists) -> dict[str, Any]:
+    def _explain_members(
+        self, rows: NDArray[np.int64], lists: TopLists, wanted: Wanted
+    ) -> dict[str, Any]:
         """The columns that `why=True` adds."""
         return self._evidence_columns([[row] for row in rows], [], lists)
 
     def _explain_newcomer(
-        self, coauthors: NDArray[np.int64], titles: list[str], lists: TopLists
+        self, coauthors: NDArray[np.int64], titles: list[str], lists: TopLists, wanted: Wanted
     ) -> dict[str, Any]:
         return self._evidence_columns([coauthors.tolist()], titles, lists)
 

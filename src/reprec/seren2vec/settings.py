@@ -16,14 +16,14 @@ EVALUATOR_SEED = 1000
 class RWRSettings(GraphSettings):
     """Random walk with restart, as a baseline."""
 
-    restart: float = Field(0.15, ge=0.01, lt=1)
+    restart: float = Field(0.5, ge=0.01, lt=1)
     """The chance of returning to the target at each step."""
 
 
 class RecentRWRSettings(GraphSettings):
     """Random walk with restart on ties that fade."""
 
-    restart: float = Field(0.15, ge=0.01, lt=1)
+    restart: float = Field(0.4, ge=0.01, lt=1)
     """The chance of returning to the target at each step."""
     half_life: float = Field(1.5, ge=0.1)
     """The years after which a paper adds half as much to a tie."""
@@ -31,7 +31,7 @@ class RecentRWRSettings(GraphSettings):
     """A paper of k authors adds 1 / (k − 1) to this power to each tie: 0 ignores team size."""
     output_half_life: float = Field(1.5, ge=0.1)
     """The years after which a paper adds half as much to its authors' recent output."""
-    output_power: float = Field(0.25, ge=0, le=2)
+    output_power: float = Field(0.2, ge=0, le=2)
     """The walk's score is multiplied by the candidate's recent output to this power."""
 
 

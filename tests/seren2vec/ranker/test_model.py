@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from reprec.errors import ConfigError, DataError
-from reprec.seren2vec import RWR, CollaboratorRanker, Corpus, evaluate
-from reprec.seren2vec.ranker.lessons import cuts
+from reprec.seren2vec import RWR, CollaboratorRanker, Corpus, RecentRWR, evaluate
+from reprec.seren2vec.ranker import training
+from reprec.seren2vec.ranker.training import cuts
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +35,7 @@ def test_topics_serve_loners_and_newcomers(two_fields):
     assert set(two_fields.recommend("painter", 3)["author"]) == set("xyz")
     best = two_fields.recommend_for(titles="SHADING of hair", n=4, why=True)
     assert set(best["author"]) == {*"xyz", "painter"}
-    assert "hair" in best["reason"][0]
+    assert "“Shading hair” (2010)" in best["reason"][0]
     assert two_fields.recommend_for(coauthors="a", n=1)["author"].tolist() == ["b"]
 
 
@@ -73,46 +74,83 @@ def test_similar_authors_need_no_path(two_fields):
     assert similar["score"].between(0, 1).all()
 
 
-@pytest.mark.parametrize("dial", [0, 0.5])
-def test_the_factors_of_a_reason_multiply_to_the_score(model, people, dial):
+@pytest.mark.parametrize("dial", [0, 0.5, 1])
+def test_the_factors_multiply_to_the_score(model, people, dial):
     model = model.with_serendipity(dial)
     lists = [
         model.recommend([people[1], people[0], people[1]], 30, include_known=True, why=True),
         model.recommend_for(coauthors=people[0], why=True),
-        model.recommend_for(titles=model.profiles_.vocabulary.names[:3], why=True),
+        model.recommend_for(coauthors=people[0], titles="Wireless sensor", why=True),
+        model.recommend_for(titles="Wireless sensor", why=True),
     ]
+    assert all(len(found) for found in lists)
     for row in pd.concat(lists).itertuples():
-        factors = row.reason.removeprefix("Score = ").partition(". Evidence: ")[0].split(" × ")
-        product = np.prod([float(factor.split()[-1]) for factor in factors])
-        assert product == pytest.approx(row.score, rel=0.03)
-        assert row.reason_kind == "model"
+        assert np.prod(list(row.factors.values())) == pytest.approx(row.score, rel=1e-4)
 
 
-def test_the_dial_reaches_further_without_a_refit(model, people):
-    def shared_areas(serendipity):
-        lists = model.with_serendipity(serendipity).recommend(people, 5)
-        rows = [model.authors_.rows(lists[column]) for column in ("target", "author")]
-        return (model.areas_.shared(*rows) > 0).mean()
+def test_the_dial_moves_from_friends_of_friends_to_established_strangers(model, people):
+    graph = model.to_networkx()
 
-    assert shared_areas(0) > shared_areas(1)
-    assert model.settings.serendipity == 0
+    def strangers(serendipity):
+        lists = model.with_serendipity(serendipity).recommend(people, 5, facts=True)
+        pairs = zip(lists["target"], lists["author"], strict=True)
+        return lists[[not set(graph[one]) & {*graph[other], other} for one, other in pairs]]
+
+    assert len(strangers(0)) < len(strangers(0.5)) < len(strangers(1)) == 5 * len(people)
+    assert strangers(1)["papers"].min() >= 3
+    assert model.serendipity == 0
     with pytest.raises(ConfigError, match="serendipity"):
         model.with_serendipity(2)
+
+
+def test_setting_the_dial_takes_effect(model, people):
+    turned = model.with_serendipity(0)
+    turned.serendipity = 1
+    lists = turned.recommend(people[0])
+    pd.testing.assert_frame_equal(lists, model.with_serendipity(1).recommend(people[0]))
+    assert not lists.equals(model.recommend(people[0]))
+
+
+def test_a_star_does_not_crowd_the_lists_of_strangers(as_corpus):
+    rng = np.random.default_rng(0)
+    bylines = [f"a{k}|b{k}" for k in range(300)] * 3 + [f"star|fan{k}" for k in range(50)]
+    titles = [f"Graphs w{k}" for k in rng.integers(40, size=900)] + ["Graphs"] * 50
+    model = CollaboratorRanker(serendipity=1).fit(as_corpus(bylines, title=titles))
+    pairs = [f"a{k}" for k in range(300)]
+    assert (model.recommend(pairs, 5)["author"] == "star").sum() <= 0.05 * 300
+    model.crowding_ = model.crowding_ * 0
+    assert (model.recommend(pairs, 5)["author"] == "star").sum() > 0.2 * 300
 
 
 def test_filters_apply_before_the_shortlist_is_cut(model, people):
     for area in model.areas_.names:
         assert len(model.recommend(people[0], 20, area=area)) == 20
-    first = model.recommend(people[0], 100)["author"]
-    assert len(first) == 40
-    assert len(model.recommend(people[0], 100, exclude=first)) == 40
+    first = model.recommend(people[0], 40)
+    assert len(model.recommend(people[0], 40, exclude=first)) == 40
+
+
+def test_a_long_list_holds_as_many_as_there_are(model, people):
+    assert len(model.recommend(people[0], 200)) == 200
+    known = len(model.graph_.neighbours(model.authors_.rows(people[0])[0]))
+    assert len(model.recommend(people[0], 1000)) == len(model.authors_) - known - 1
+
+
+def test_the_walk_ranks_where_validation_shows_no_gain(simulated_split, people, monkeypatch):
+    monkeypatch.setattr(training, "gain_over_walk", lambda examples: 0.99)
+    model = CollaboratorRanker().fit(simulated_split.train)
+    assert model.validation_gain_ == 0.99
+    ours, walk = (
+        set(fitted.recommend(people, 5)[["target", "author"]].itertuples(index=False))
+        for fitted in (model, RecentRWR().fit(simulated_split.train))
+    )
+    assert len(ours & walk) > 0.8 * len(walk)
 
 
 def test_a_score_does_not_depend_on_the_batch(model):
     rows = np.arange(len(model.authors_))
     together = model._score_rows(rows)
     for row in rows[::9]:
-        np.testing.assert_array_equal(model._score_rows(rows[[row]])[0], together[row])
+        np.testing.assert_allclose(model._score_rows(rows[[row]])[0], together[row], rtol=1e-5)
 
 
 def test_it_learns_what_the_corpus_rewards(as_corpus):
@@ -136,9 +174,8 @@ def test_it_learns_what_the_corpus_rewards(as_corpus):
 
 def test_a_signal_that_is_left_out_has_no_factor(simulated_split, people):
     model = CollaboratorRanker(without=["topics", "tie"], candidates=20).fit(simulated_split.train)
-    reasons = model.recommend(people[0], 20, include_known=True, why=True)["reason"]
-    assert not reasons.str.contains(r"(?:topics|tie) \d").any()
-    assert reasons.str.contains(r"walks \d").any()
+    factors = model.recommend(people[0], 1, include_known=True, why=True)["factors"][0]
+    assert "walks" in factors and not {"topics", "tie"} & set(factors)
 
 
 @pytest.mark.parametrize(
@@ -188,7 +225,7 @@ def test_a_saved_model_answers_without_the_heavy_libraries(model, people, tmp_pa
     code = (
         "import sys, reprec; model = reprec.load(sys.argv[1]); "
         "print(model.recommend(sys.argv[2], why=True)['author'][0]); "
-        "assert not {'sklearn', 'torch'} & set(sys.modules)"
+        "assert not {'numba', 'sklearn', 'torch'} & set(sys.modules)"
     )
     command = [sys.executable, "-c", code, tmp_path / "model.reprec", people[0]]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout

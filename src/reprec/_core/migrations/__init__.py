@@ -12,6 +12,7 @@ from reprec._core.migrations.saved import SavedModel
 _FROM_FORMAT_1: dict[str, Callable[[SavedModel], None]] = {
     "NeuralModel": neural.without_encoders,
     "PNCF": neural.features_as_free_vectors,
+    "CollaboratorRanker": collaborator_ranker.update_ranker,
     "Recommender": collaborator_ranker.add_unknown_facts,
 }
 """By the model's name. The others store in format 2 what they stored in format 1."""

@@ -1,6 +1,5 @@
-"""What is known of each author, and of the people that recommendations are made for."""
+"""What is known of each author: ties, words, venues and activity."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,100 +8,113 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec._core.ids import Vocabulary
-from reprec._core.ranking import blocks
 from reprec._core.statistics import latest
 from reprec._core.storage import storable
 from reprec.seren2vec.data.corpus import Corpus
-from reprec.seren2vec.data.graph import Graph
-from reprec.seren2vec.ranker.pairs import compact, entries, largest, normalised, scaled
+from reprec.seren2vec.data.graph import joint_papers
+from reprec.seren2vec.ranker.pairs import compact, largest, normalised, scaled, times, with_values
+from reprec.seren2vec.ranker.settings import RankerSettings
 from reprec.seren2vec.serendipity.areas import papers_by_area
-from reprec.seren2vec.serendipity.topics import word_counts, words_in
 
-_WORDS_KEPT = 48
-_VENUES_KEPT = 12
+# Rows are cut to their strongest entries, so that a prolific author costs no more than another.
+WORDS_KEPT = 48
+VENUES_KEPT = 12
+_RELATED_VENUES = 50
 _WRITERS_A_WORD = 100
-_WORDS_SEARCHED = 24
-_PEERS = 20
-_OLDEST = 20  # half-lives; older papers would underflow
+_VENUE_WIDENINGS = 3
+"""Each of the first three gained on validation years."""
+_OWN_SHARE = 0.5
+"""In a widening, an author's own row counts half as much as the mean of their co-authors'."""
+_WRITERS_OUTPUT_POWER = 0.7
+"""How far output lifts a writer of a word, whose share of their own words it may be little of."""
+_ROWS_AT_ONCE = 20_000
+"""Authors whose uncut rows are in memory together."""
+_MAX_HALF_LIVES = 20
+"""Older papers fade no further, so that no tie underflows to 0."""
 
 
-@dataclass(frozen=True, eq=False)
-class Seekers:
-    """A row for each person who wants recommendations: an author of the corpus, or a newcomer."""
-
-    hidden: sparse.csr_array
-    """× authors: 1 for those who must not be shortlisted, such as the seeker."""
-    papers: sparse.csr_array
-    """× authors: joint papers."""
-    steps: sparse.csr_array
-    """× authors: the first step of a walk."""
-    words: sparse.csr_array
-    """× words, of length 1."""
-    venues: sparse.csr_array
-    """× venues, of length 1."""
-    areas: sparse.csr_array
-    """× areas, of length 1."""
-
-    def __len__(self) -> int:
-        return self.hidden.shape[0]
-
-
-@storable("seren2vec.Profiles")
+@storable("seren2vec.Profiles", stored_as={"idf": "rarity"})
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """A row for each author. A *circle* mixes an author's own row with their co-authors' mean."""
+    """A row for each author.
+
+    A *circle* mixes an author's own row with their co-authors' mean. Mixing again widens it, which
+    tells what community someone with only a paper or two belongs to.
+    """
 
     papers: sparse.csr_array
     """× authors: joint papers."""
     ties: sparse.csr_array
     """× authors: joint papers, each faded by its age and shared among its other authors."""
     vocabulary: Vocabulary
-    rarity: NDArray[np.float32]
-    """Each word's inverse document frequency."""
+    idf: NDArray[np.float32]
+    """Each word's inverse document frequency; 0 for a word of one paper, which links nobody."""
     own_words: sparse.csr_array
     """TF-IDF of the author's titles and abstracts, of length 1."""
     words: sparse.csr_array
-    """Of the circle, as TF-IDF of length 1."""
+    """Of the circle, widened once, as TF-IDF of length 1."""
     writers: sparse.csr_array
     """Words × authors: the active authors who use each word most."""
     venues: sparse.csr_array
     """Of the circle, of length 1."""
     areas: sparse.csr_array
     """The author's papers in each area, of length 1."""
+    own_venues: sparse.csr_array
+    """The share of the author's papers at each venue."""
+    wide_venues: sparse.csr_array
+    """Of the circle, widened `_VENUE_WIDENINGS` times, of length 1."""
+    venue_lift: sparse.csr_array
+    """Venues × venues: how many times more the authors of one publish at the other than most do."""
     traits: dict[str, NDArray[np.float32]]
-    """Faded `output`, its `freshness`, the number of `coauthors`, and the usual `team` size."""
+    """One number for each author, by the names in `_traits`."""
+    institutions: sparse.csr_array
+    """The author's papers at each institution, faded, of length 1."""
 
     @classmethod
-    def of(cls, corpus: Corpus, max_authors: int, half_life: float) -> "Profiles":
-        """The authors as they stand in the last year of `corpus`."""
-        wrote, sizes = compact(corpus.wrote), np.diff(corpus.bylines.indptr)
-        years = corpus.papers["year"]
-        age = np.clip((latest(years) - years.to_numpy()) / half_life, 0, _OLDEST)
-        fresh = 0.5**age * corpus.papers["weight"].to_numpy()
-        papers = compact(Graph.of(corpus, max_authors).ties)
-        small = wrote[:, sizes <= max_authors]
-        together = scaled(small, None, (fresh / np.maximum(sizes - 1, 1))[sizes <= max_authors])
-        ties = papers.copy()
-        ties.data = entries(together @ small.T, papers)
-        steps, traits = normalised(ties), _traits(corpus, papers, fresh)
+    def of(
+        cls,
+        corpus: Corpus,
+        vocabulary: Vocabulary,
+        paper_words: sparse.csr_array,
+        settings: RankerSettings,
+    ) -> "Profiles":
+        """The authors as they stand in the last year of `corpus`. `paper_words` is 1 or absent."""
+        wrote, fresh = compact(corpus.wrote), faded(corpus, settings.half_life)
+        papers = compact(joint_papers(corpus, settings.max_authors).sorted_indices())
+        ties = _faded_ties(wrote, fresh, papers, settings.max_authors)
+        steps, itself = normalised(ties), sparse.eye_array(len(corpus.authors), dtype=np.float32)
+        circle, wider = compact(steps + itself), compact(steps + _OWN_SHARE * itself)
+        traits = _traits(corpus, papers, fresh)
 
-        counts, names = word_counts(corpus)
-        rarity = np.log1p(len(corpus) / counts.sign().sum(axis=0)).astype(np.float32)
-        titles = normalised(scaled(counts.sign(), None, rarity), 2)
-        own_words = _strongest(scaled(wrote, None, np.sqrt(fresh)), titles, _WORDS_KEPT)
-        circle = compact(steps + sparse.eye_array(len(corpus.authors)))
-        venues, areas = (compact(papers_by_area(corpus, name)[1]) for name in ("venue", "area"))
+        uses = np.bincount(paper_words.indices, minlength=len(vocabulary))
+        idf = (np.log1p(len(corpus) / np.maximum(uses, 1)) * (uses > 1)).astype(np.float32)
+        titles = normalised(scaled(paper_words, None, idf), 2)
+        own_words = strongest(scaled(wrote, None, np.sqrt(fresh)), titles, WORDS_KEPT)
+        del titles, steps, wrote  # what follows is the peak of a fit's memory
+        by_output = traits["output"] ** _WRITERS_OUTPUT_POWER
+        writers = largest(scaled(own_words, by_output).T, _WRITERS_A_WORD)
+        words = strongest(wider, strongest(circle, own_words, WORDS_KEPT), WORDS_KEPT)
+
+        at_venues, areas = (compact(papers_by_area(corpus, name)[1]) for name in ("venue", "area"))
+        own_venues = normalised(at_venues)
+        wide_venues = venues = strongest(circle, own_venues, VENUES_KEPT)
+        for _ in range(_VENUE_WIDENINGS):
+            wide_venues = strongest(wider, wide_venues, VENUES_KEPT)
         return cls(
             papers=papers,
             ties=ties,
-            vocabulary=Vocabulary(names, "word"),
-            rarity=rarity,
+            vocabulary=vocabulary,
+            idf=idf,
             own_words=own_words,
-            words=_strongest(circle, own_words, _WORDS_KEPT),
-            writers=largest(scaled(own_words, traits["output"] ** 0.7).T, _WRITERS_A_WORD),
-            venues=_strongest(circle, normalised(venues), _VENUES_KEPT),
-            areas=normalised(largest(areas, _VENUES_KEPT), 2),
+            words=words,
+            writers=writers,
+            venues=venues,
+            areas=normalised(largest(areas, VENUES_KEPT), 2),
+            own_venues=own_venues,
+            wide_venues=wide_venues,
+            venue_lift=_lift(at_venues),
             traits=traits,
+            institutions=_institutions(corpus, fresh),
         )
 
     def __len__(self) -> int:
@@ -115,77 +127,81 @@ class Profiles:
 
     @cached_property
     def arrivals(self) -> sparse.csr_array:
-        """`steps`, transposed."""
-        return compact(self.steps.T)
+        """`steps`, transposed. Ties are symmetric, so it has the same cells."""
+        strength = self.ties.sum(axis=1)
+        return with_values(self.ties, self.ties.data / strength[self.ties.indices])
 
     @cached_property
     def knows(self) -> sparse.csr_array:
         """1 between co-authors."""
-        return self.papers.sign()
+        return with_values(self.papers, np.ones(self.papers.nnz, np.float32))
 
-    def members(self, rows: NDArray[np.int64]) -> Seekers:
-        """Authors of the corpus, with all that it says of them."""
-        cells = np.ones(len(rows)), (np.arange(len(rows)), rows)
-        itself = compact(sparse.csr_array(cells, (len(rows), len(self))))
-        known = self.papers, self.steps, self.words, self.venues, self.areas
-        return Seekers(itself, *(matrix[rows] for matrix in known))
+    @cached_property
+    def share_of_one(self) -> NDArray[np.float32]:
+        """1 over each author's number of co-authors."""
+        return 1 / np.maximum(np.diff(self.papers.indptr), 1).astype(np.float32)
 
-    def newcomers(
-        self,
-        coauthors: sparse.csr_array,
-        words: sparse.csr_array,
-        hidden: sparse.csr_array | None = None,
-    ) -> Seekers:
-        """People known only by `coauthors` and their own `words`; either may be empty.
-
-        Venues and areas are borrowed from the co-authors, or else from those who write alike.
-        """
-        hidden = compact(sparse.csr_array(coauthors.shape)) if hidden is None else hidden
-        alike = self.writing_like(words)
-        peers = largest(alike - alike * hidden, _PEERS)
-        steps = normalised(coauthors + scaled(peers, np.diff(coauthors.indptr) == 0))
-        return Seekers(
-            hidden,
-            coauthors,
-            steps,
-            normalised(words + _strongest(steps, self.own_words, _WORDS_KEPT), 2),
-            _strongest(steps, self.venues, _VENUES_KEPT),
-            _strongest(steps, self.areas, _VENUES_KEPT),
-        )
-
-    def writing_like(self, words: sparse.csr_array) -> sparse.csr_array:
-        """Rows × authors: active authors who use the main `words` of each row."""
-        return largest(words, _WORDS_SEARCHED) @ self.writers
-
-    def read(self, titles: Sequence[str]) -> sparse.csr_array:
-        """One row like those of `own_words`; a word that the corpus lacks is passed over."""
-        used = np.zeros((1, len(self.vocabulary)), np.float32)
-        for title in titles:
-            found = np.unique(self.vocabulary.find(words_in(title.lower())))
-            rarity = self.rarity[found[found >= 0]]
-            used[0, found[found >= 0]] += rarity / np.linalg.norm(rarity)
-        return normalised(largest(sparse.csr_array(used), _WORDS_KEPT), 2)
+    @cached_property
+    def by_output(self) -> NDArray[np.int64]:
+        """The authors, the most active first."""
+        return np.argsort(-self.traits["output"], kind="stable")
 
 
-def _strongest(mix: sparse.csr_array, rows: sparse.csr_array, count: int) -> sparse.csr_array:
+def faded(corpus: Corpus, half_life: float) -> NDArray[np.float32]:
+    """Each paper's weight, halved for every `half_life` years of its age."""
+    years = corpus.papers["year"]
+    half_lives = np.clip((latest(years) - years.to_numpy()) / half_life, 0, _MAX_HALF_LIVES)
+    return (0.5**half_lives * corpus.papers["weight"].to_numpy()).astype(np.float32)
+
+
+def strongest(mix: sparse.csr_array, rows: sparse.csr_array, count: int) -> sparse.csr_array:
     """`mix @ rows`, cut to each row's `count` largest entries and to length 1."""
-    parts = [largest(mix[part] @ rows, count) for part in blocks(mix.shape[0], 8 * count)]
-    return normalised(sparse.vstack(parts, format="csr"), 2)
+    parts = [
+        normalised(largest(times(mix[start : start + _ROWS_AT_ONCE], rows), count), 2)
+        for start in range(0, mix.shape[0], _ROWS_AT_ONCE)
+    ]
+    return compact(sparse.vstack(parts, format="csr"))
 
 
-def _traits(corpus: Corpus, papers: sparse.csr_array, fresh: np.ndarray) -> dict[str, np.ndarray]:
-    """Counts are relative to the corpus's mean, so they compare across corpora of any length."""
+def _faded_ties(
+    wrote: sparse.csr_array, fresh: NDArray[np.float32], papers: sparse.csr_array, max_authors: int
+) -> sparse.csr_array:
+    """In the cells of `papers`: Σ `fresh` / (authors − 1) over the joint papers."""
+    sizes = np.bincount(wrote.indices, minlength=wrote.shape[1])
+    small = wrote[:, sizes <= max_authors]
+    shares = (fresh / np.maximum(sizes - 1, 1))[sizes <= max_authors]
+    ties = scaled(small, None, shares) @ small.T
+    return compact((ties * papers.sign()).sorted_indices())
+
+
+def _lift(at_venues: sparse.csr_array) -> sparse.csr_array:
+    together = compact(normalised(at_venues).T @ at_venues)
+    usual = together.sum(axis=0) / max(together.sum(), 1)
+    return scaled(largest(normalised(together), _RELATED_VENUES), None, 1 / usual)
+
+
+def _institutions(corpus: Corpus, fresh: NDArray[np.float32]) -> sparse.csr_array:
+    paper, author, institution = corpus.affiliations.to_numpy().T
+    shape = len(corpus.authors), len(corpus.institutions)
+    return normalised(compact(sparse.csr_array((fresh[paper], (author, institution)), shape)), 2)
+
+
+def _traits(
+    corpus: Corpus, papers: sparse.csr_array, fresh: NDArray[np.float32]
+) -> dict[str, NDArray[np.float32]]:
+    """Where a count is relative to the corpus's mean, it compares across corpora of any length."""
     cells, sizes = corpus.bylines.tocoo(), np.diff(corpus.bylines.indptr)
 
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(cells.col, values)
 
-    written, output = total(np.ones(cells.nnz)), total(fresh[cells.row])
-    coauthors = np.diff(papers.indptr)
+    written = total(corpus.papers["weight"].to_numpy()[cells.row])
+    output, coauthors = total(fresh[cells.row]), np.diff(papers.indptr)
     traits = {
+        "written": written,
         "output": output / output.mean(),
-        "freshness": output / total(corpus.papers["weight"].to_numpy()[cells.row]),
+        "freshness": output / written,
         "coauthors": coauthors / max(coauthors.mean(), 1),
-        "team": total(sizes[cells.row]) / written,
+        "team": total(sizes[cells.row]) / np.bincount(cells.col),
     }
     return {name: values.astype(np.float32) for name, values in traits.items()}

@@ -1,18 +1,19 @@
-"""A seeker's shortlist, and the measures of each pair on it."""
+"""The measures of a pair: a query, and an author on its shortlist."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reprec.seren2vec.ranker.pairs import compact, entries, largest, products, scaled
-from reprec.seren2vec.ranker.profiles import Profiles, Seekers
+from reprec.seren2vec.ranker.pairs import entries, products, times
+from reprec.seren2vec.ranker.queries import Queries
 from reprec.seren2vec.ranker.settings import Signal
 
-_FRONTIER = 200
-_FROM_WALKS = 2 / 3
-_APART = np.float32(0.2)
+_GO_ON = 0.6
+"""1 − the restart chance of `RecentRWR`, which the measure `restart` follows for five steps."""
 
 
 @dataclass(frozen=True)
@@ -21,17 +22,26 @@ class Measure:
 
     signal: Signal
     floor: float
+    """About the least x that says anything."""
     prior: float = 0
     """The weight that holds until the corpus shows a better one."""
 
 
 MEASURES = {
-    "walk": Measure("walks", 3e-4, 0.5),
+    "restart": Measure("walks", 1e-4, 0.2),
+    "walk": Measure("walks", 3e-4, 0.3),
+    "two_steps": Measure("shared co-authors", 3e-3),
     "shared": Measure("shared co-authors", 1, 0.5),
+    "allocated": Measure("shared co-authors", 0.03),
     "words": Measure("topics", 0.05, 0.5),
-    "venues": Measure("venues", 0.05, 0.3),
+    "own_words": Measure("topics", 0.05, 0.1),
+    "venues": Measure("venues", 0.05),
+    "wide_venues": Measure("venues", 0.2, 0.5),
+    "related_venues": Measure("venues", 0.5, 0.1),
     "areas": Measure("venues", 0.1),
+    "institutions": Measure("institutions", 0.2, 0.3),
     "output": Measure("activity", 0.1),
+    "written": Measure("activity", 1),
     "freshness": Measure("activity", 0.1),
     "coauthors": Measure("activity", 0.2, 0.1),
     "team": Measure("activity", 1),
@@ -39,88 +49,101 @@ MEASURES = {
     "papers": Measure("tie", 1, 1),
     "step": Measure("tie", 0.02, 0.5),
 }
-_FLOORS = np.array([measure.floor for measure in MEASURES.values()], np.float32)
+"""Each is a property of `Pairs`, or a trait of the candidate."""
 
 
-@dataclass(frozen=True)
-class Shortlist:
-    """Pairs of a seeker and an author, grouped by seeker."""
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """The stored entries of `cells`, which is queries × authors. A measure is taken when asked."""
 
-    pairs: sparse.csr_array
-    values: NDArray[np.float32]
-    """Pairs × `MEASURES`."""
+    queries: Queries
+    cells: sparse.csr_array
 
-    @property
-    def seeker(self) -> NDArray[np.int64]:
-        """Each pair's row among the seekers."""
-        return np.repeat(np.arange(self.pairs.shape[0]), np.diff(self.pairs.indptr))
+    def features(self, measures: Sequence[str]) -> NDArray[np.float32]:
+        """Pairs × `measures`: log(1 + x / floor)."""
+        traits = self.queries.profiles.traits
+        columns = [
+            traits[name][self.cells.indices] if name in traits else getattr(self, name)
+            for name in measures
+        ]
+        floors = np.array([MEASURES[name].floor for name in measures], np.float32)
+        return np.log1p(np.stack(columns, axis=1, dtype=np.float32) / floors)
 
-    def __getitem__(self, measure: str) -> NDArray[np.float32]:
-        return self.values[:, list(MEASURES).index(measure)]
+    @cached_property
+    def restart(self) -> NDArray[np.float32]:
+        """About the score of a random walk with restart, less its first step."""
+        three_steps = entries(self.queries.reached(3), self.cells)
+        return self.two_steps + _GO_ON * three_steps + _GO_ON**2 * self.walk
 
-    def features(self) -> NDArray[np.float32]:
-        """Pairs × `MEASURES`: log(1 + x / floor)."""
-        return np.log1p(self.values / _FLOORS)
+    @cached_property
+    def walk(self) -> NDArray[np.float32]:
+        """The chance of standing on the author after 4 or 5 steps, which rewards many routes."""
+        before = self.queries.frontier(3) + self.queries.frontier(4)
+        return products(before, self.queries.profiles.arrivals, self.cells)
 
-    def distance(self) -> NDArray[np.float32]:
-        """From 0 to 1: mostly other words, venues and areas; then no co-author in common."""
-        apart = (self["shared"] == 0) & (self["known"] == 0)
-        # Most cosines are small, and their roots tell a neighbouring field from a foreign one.
-        alike = np.sqrt([self["words"], self["venues"], self["areas"]]).mean(axis=0)
-        return (1 - _APART) * (1 - alike) + _APART * apart
+    @cached_property
+    def two_steps(self) -> NDArray[np.float32]:
+        """The chance of standing on the author after 2 steps."""
+        return entries(self.queries.reached(2), self.cells)
 
+    @cached_property
+    def shared(self) -> NDArray[np.float32]:
+        """Co-authors in common."""
+        return entries(self.queries.shared, self.cells)
 
-def shortlist(
-    profiles: Profiles, seekers: Seekers, count: int, allowed: NDArray[np.bool_] | None = None
-) -> Shortlist:
-    """Each seeker's co-authors, and `count` new people among the `allowed`.
+    @cached_property
+    def allocated(self) -> NDArray[np.float32]:
+        """The resource allocation index (Zhou et al. 2009), in which hubs count little."""
+        return entries(self.queries.allocated, self.cells)
 
-    Those a short walk reaches come first, then those who write alike, then the most active.
-    """
-    walks, output = _walks(profiles, seekers), profiles.traits["output"]
-    allowed = np.ones(len(profiles), bool) if allowed is None else allowed
-    taken = (seekers.papers + seekers.hidden).sign()
+    @cached_property
+    def words(self) -> NDArray[np.float32]:
+        """The cosine of the two circles' words."""
+        return products(self.queries.words, self.queries.profiles.words, self.cells)
 
-    def best(scores: sparse.csr_array, number: int) -> sparse.csr_array:
-        return largest(scaled(scores - scores * taken, None, allowed), number)
+    @cached_property
+    def own_words(self) -> NDArray[np.float32]:
+        """The cosine of the two people's own words."""
+        return products(self.queries.own_words, self.queries.profiles.own_words, self.cells)
 
-    reached = scaled(walks[1] + 0.7 * walks[2] + 0.5 * walks[3], None, output**0.3)
-    near = best(reached, round(_FROM_WALKS * count)).sign()
-    busiest = largest(sparse.csr_array(output[None] * allowed / output.max()), 2 * count + 1)
-    others = profiles.writing_like(seekers.words) + 1e-3 * reached
-    others += 1e-9 * busiest[np.zeros(len(seekers), int)]
-    chosen = best(others + near * (1 + others.data.max(initial=0)), count)
-    return _measured(profiles, seekers, walks, chosen + seekers.papers)
+    @cached_property
+    def venues(self) -> NDArray[np.float32]:
+        """The cosine of the two circles' venues."""
+        return products(self.queries.venues, self.queries.profiles.venues, self.cells)
 
+    @cached_property
+    def wide_venues(self) -> NDArray[np.float32]:
+        """The cosine of the two wider communities' venues."""
+        return products(self.queries.wide_venues, self.queries.profiles.wide_venues, self.cells)
 
-def measured(profiles: Profiles, seekers: Seekers, pairs: sparse.csr_array) -> Shortlist:
-    """The measures of any `pairs`, which are the stored entries of seekers × authors."""
-    return _measured(profiles, seekers, _walks(profiles, seekers), pairs)
+    @cached_property
+    def related_venues(self) -> NDArray[np.float32]:
+        """The mean lift from one of the query's venues to one of the author's."""
+        profiles = self.queries.profiles
+        related = times(self.queries.own_venues, profiles.venue_lift)
+        return products(related, profiles.own_venues, self.cells)
 
+    @cached_property
+    def areas(self) -> NDArray[np.float32]:
+        """The cosine of their areas."""
+        return products(self.queries.areas, self.queries.profiles.areas, self.cells)
 
-def _walks(profiles: Profiles, seekers: Seekers) -> list[sparse.csr_array]:
-    """Where a walk stands after 1 to 4 steps. Only its likeliest places go on: it stays local."""
-    walks = [seekers.steps]
-    for _ in range(3):
-        walks.append(largest(walks[-1] @ profiles.steps, _FRONTIER))
-    return walks
+    @cached_property
+    def institutions(self) -> NDArray[np.float32]:
+        """The cosine of their institutions."""
+        return products(self.queries.institutions, self.queries.profiles.institutions, self.cells)
 
+    @cached_property
+    def papers(self) -> NDArray[np.float32]:
+        """Joint papers."""
+        return entries(self.queries.papers, self.cells)
 
-def _measured(
-    profiles: Profiles, seekers: Seekers, walks: list[sparse.csr_array], pairs: sparse.csr_array
-) -> Shortlist:
-    pairs = compact(pairs).sorted_indices()
-    papers = entries(seekers.papers, pairs)
-    values = {
-        # Steps 4 and 5: they pass through the near ones, and reward many routes over a single one.
-        "walk": products(walks[2] + walks[3], profiles.arrivals, pairs),
-        "shared": products(seekers.papers.sign(), profiles.knows, pairs),
-        "words": products(seekers.words, profiles.words, pairs),
-        "venues": products(seekers.venues, profiles.venues, pairs),
-        "areas": products(seekers.areas, profiles.areas, pairs),
-        "known": papers > 0,
-        "papers": papers,
-        "step": entries(seekers.steps, pairs) * (papers > 0),
-        **{name: trait[pairs.indices] for name, trait in profiles.traits.items()},
-    }
-    return Shortlist(pairs, np.stack([values[name] for name in MEASURES], 1, dtype=np.float32))
+    @cached_property
+    def known(self) -> NDArray[np.bool_]:
+        """Whether the two have a tie."""
+        return self.papers > 0
+
+    @cached_property
+    def step(self) -> NDArray[np.float32]:
+        """The tie's share of the query's recent work."""
+        return entries(self.queries.steps, self.cells)

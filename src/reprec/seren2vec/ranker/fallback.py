@@ -1,0 +1,40 @@
+"""Whether learned weights beat a plain walk inside the corpus. Where they do not, it is used."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reprec.seren2vec.ranker.signals import MEASURES
+from reprec.seren2vec.ranker.weights import Examples, fit_new, priors
+
+_WALK = {"restart": 1.0, "output": 0.2, "words": 0.05}
+"""As `RecentRWR` ranks. Words order the people whom no walk reaches."""
+_LEAST_SHORTLISTS = 100
+"""Fewer cannot tell two rankings apart."""
+_PATIENCE = 5
+"""A hit at rank r counts exp(−r / 5): about precision@5, with less noise."""
+
+
+def walk_weights() -> NDArray[np.float32]:
+    """The weights of `MEASURES` that rank new people as the walk does."""
+    of_ties = np.array([measure.signal == "tie" for measure in MEASURES.values()])
+    return np.array([_WALK.get(name, 0) for name in MEASURES], np.float32) + priors() * of_ties
+
+
+def gain_over_walk(examples: Examples) -> float | None:
+    """The hits of learned weights over the walk's, on shortlists that they were not fitted on.
+
+    None if there are too few shortlists to say.
+    """
+    new = examples.select(~examples.known)
+    if len(new.sizes) < _LEAST_SHORTLISTS:
+        return None
+    halves = new.select(new.shortlist % 2 == 0), new.select(new.shortlist % 2 == 1)
+    learned = _hits(halves[0], fit_new(halves[1])) + _hits(halves[1], fit_new(halves[0]))
+    return learned / _hits(new, walk_weights())
+
+
+def _hits(examples: Examples, weights: NDArray[np.float32]) -> float:
+    order = np.lexsort((-(examples.features @ weights), examples.shortlist))
+    starts = np.cumsum(examples.sizes) - examples.sizes
+    rank = np.arange(len(order)) - starts[examples.shortlist]
+    return float(examples.outcome[order] @ np.exp(-rank / _PATIENCE))

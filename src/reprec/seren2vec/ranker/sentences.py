@@ -1,0 +1,192 @@
+"""Why someone is recommended, in a sentence or two that can go into an e-mail."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from reprec._core.ids import Vocabulary
+from reprec.seren2vec.ranker.pairs import scaled, times
+from reprec.seren2vec.ranker.papers import Papers
+from reprec.seren2vec.ranker.profiles import Profiles
+from reprec.seren2vec.ranker.subjects import (
+    FILLERS,
+    Subject,
+    Title,
+    read_title,
+    related_subjects,
+    shared_subjects,
+)
+from reprec.seren2vec.ranker.terms import stem
+
+_NAMED = 2
+"""The most co-authors, subjects or papers that a reason names."""
+_LATEST_PAPERS = 100
+"""Of a prolific author, only so many are read."""
+_LENGTH = 260
+"""A second paper is cited only if the reason stays within so many characters."""
+_OTHER_USES = 6
+"""Titles searched for how a subject is written on its own."""
+_TITLES_REMEMBERED = 2**16
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """Whom the reasons are written for."""
+
+    name: str | None
+    """None for a newcomer."""
+    steps: sparse.csr_array
+    """One row over the authors: the strength of each tie."""
+    own_words: sparse.csr_array
+    papers: NDArray[np.integer]
+    """Their own or, for a newcomer who gave no titles, their co-authors'."""
+    titles: list[Title]
+    called: str
+    """Who wrote `titles`, in words."""
+
+    @cached_property
+    def subjects(self) -> Counter[Subject]:
+        """How many of `titles` have each subject."""
+        return _subjects(self.titles)
+
+
+class Writer:
+    """Writes reasons from the co-authors, subjects and venues that two people share."""
+
+    def __init__(self, authors: Vocabulary, profiles: Profiles, papers: Papers) -> None:
+        self._names, self._profiles, self._papers = authors.names, profiles, papers
+        self._title = lru_cache(_TITLES_REMEMBERED)(
+            lambda paper: read_title(papers.title(paper), papers)
+        )
+
+    def member(self, author: int) -> Target:
+        """An author of the corpus."""
+        own, profiles = self._papers_of(author), self._profiles
+        name, titles = self._names[author], [self._title(paper) for paper in own]
+        steps, words = profiles.steps[[author]], profiles.own_words[[author]]
+        return Target(name, steps, words, own, titles, name)
+
+    def newcomer(
+        self, steps: sparse.csr_array, words: sparse.csr_array, titles: list[str]
+    ) -> Target:
+        """Someone known by ties to co-authors, by titles, or both."""
+        papers = np.zeros(0, np.int64)
+        read = [read_title(title, self._papers) for title in titles]
+        if not titles:
+            papers = np.unique(np.concatenate([self._papers_of(x) for x in steps.indices]))
+            read = [self._title(paper) for paper in papers]
+        called = "the newcomer" if titles else "the newcomer's co-authors"
+        return Target(None, steps, words, papers, read, called)
+
+    def reason(self, target: Target, author: int, matching: Sequence[int] = ()) -> str:
+        """The reason to meet `author`. `matching` are papers to cite, if a search found them."""
+        name, own = self._names[author], self._papers_of(author)
+        common, subjects = self._in_common(target, author)
+        link = self._link(target, author, introduce=not subjects)
+        cited = self._citations(list(matching) or self._closest(target, own, subjects))
+        if not cited:
+            return f"{link} {common}.".strip() if common else link or f"{name} uses similar words."
+        opening = f"{link} {common}; see {name}'s" if common else f"{link} See {name}'s"
+        both = f"{opening} {_and(cited)}.".strip()
+        return both if len(both) <= _LENGTH else f"{opening} {cited[0]}.".strip()
+
+    def _in_common(self, target: Target, author: int) -> tuple[str, list[Subject]]:
+        """A clause on what the two have in common, and the subjects of `author` that it names."""
+        papers, name, own = self._papers, self._names[author], self._papers_of(author)
+        titles = [self._title(paper) for paper in own]
+        theirs = _subjects(titles)
+        subjects = shared_subjects(target.subjects, theirs, papers, _NAMED)
+        written = [self._written(subject, titles) for subject in subjects]
+        if papers.titles is None:
+            written = self._shared_words(target, author)
+        if written and target.name:
+            return f"Both work on {_and(written)}", subjects
+        if written:
+            return f"Like {target.called}, {name} works on {_and(written)}", subjects
+        if related := related_subjects(target.subjects, theirs, papers):
+            first, second = (
+                self._written(related[1], titles),
+                self._written(related[0], target.titles),
+            )
+            return f"{name} works on {first}, and {target.called} on {second}", [related[1]]
+        venues = Counter(papers.venue[target.papers]) & Counter(papers.venue[own])
+        named = [papers.venues.names[venue] for venue, _ in venues.most_common()]
+        if target.name and any(named):
+            return f"Both have published in {next(filter(None, named))}", []
+        return "", []
+
+    def _written(self, subject: Subject, titles: list[Title]) -> str:
+        """`subject` as it is most often written where it stands alone, in `titles` and others."""
+        papers = self._papers
+        term = papers.pair_terms(np.array(subject))[-1] if len(subject) > 1 else subject[0]
+        others = map(self._title, papers.having(term)[:_OTHER_USES])
+        forms = [
+            title.subjects[subject] for title in chain(titles, others) if subject in title.heads
+        ]
+        if forms:
+            return Counter(forms).most_common(1)[0][0]
+        return next(title.subjects[subject] for title in titles if subject in title.subjects)
+
+    def _link(self, target: Target, author: int, introduce: bool) -> str:
+        """A sentence on how co-authors link the two. To `introduce`, it names a longer chain."""
+        names, steps, ties = self._names, target.steps, self._profiles.ties
+        name, shared = names[author], steps * ties[[author]]
+        if author in steps.indices:
+            return f"{name} has already written with {target.name}."
+        if shared.nnz:
+            named = list(names[shared.indices[np.argsort(-shared.data, kind="stable")]])
+            if len(named) > _NAMED + 1:
+                named[_NAMED:] = [f"{len(named) - _NAMED} others"]
+            if target.name is None:
+                return f"{name} has written with {_and(named)}."
+            return f"{name} and {target.name} have both written with {_and(named)}."
+        if not steps.nnz and target.name is None:
+            return ""
+        apart = f"{name} and {target.name or 'the newcomer'} share no co-author yet"
+        if introduce and (bridges := times(steps, self._profiles.steps) * ties[[author]]).nnz:
+            theirs = bridges.indices[bridges.data.argmax()]
+            ours = steps * ties[[theirs]]
+            through = f"{names[theirs]} and {names[ours.indices[ours.data.argmax()]]}"
+            return f"{apart}, but their co-authors {through} have written together."
+        return f"{apart}."
+
+    def _papers_of(self, author: int) -> NDArray[np.int32]:
+        """The latest first."""
+        wrote = self._papers.wrote
+        return wrote.indices[wrote.indptr[author] : wrote.indptr[author + 1]][::-1][:_LATEST_PAPERS]
+
+    def _closest(
+        self, target: Target, own: NDArray[np.int32], subjects: list[Subject]
+    ) -> list[int]:
+        """Of the papers `own`, the closest on each of `subjects` or, without any, of all."""
+        titles, idf = [self._title(paper) for paper in own], self._profiles.idf
+        used = dict(zip(target.own_words.indices.tolist(), target.own_words.data, strict=True))
+        closeness = [sum(used[word] * idf[word] for word in t.words & used.keys()) for t in titles]
+        order = np.argsort(-np.array(closeness), kind="stable")
+        found = [next(k for k in order if subject in titles[k].subjects) for subject in subjects]
+        return [int(own[k]) for k in found or order[:1]]
+
+    def _citations(self, papers: list[int]) -> list[str]:
+        titles = {self._papers.title(paper): paper for paper in papers[:_NAMED]}
+        return [f"“{title}” ({self._papers.source(x)})" for title, x in titles.items() if title]
+
+    def _shared_words(self, target: Target, author: int) -> list[str]:
+        """For a model that kept no titles: the most telling words that both use."""
+        profiles = self._profiles
+        shared = scaled(target.own_words * profiles.own_words[[author]], None, profiles.idf**2)
+        words = profiles.vocabulary.names[shared.indices[np.argsort(-shared.data, kind="stable")]]
+        return [f"“{x}”" for x in words if stem(x) not in FILLERS and stem(x)][: _NAMED + 1]
+
+
+def _subjects(titles: list[Title]) -> Counter[Subject]:
+    return Counter(subject for title in titles for subject in title.subjects)
+
+
+def _and(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
