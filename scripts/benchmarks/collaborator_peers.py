@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from harness import timed
+from scipy import sparse
 
 from reprec.seren2vec.embedding.skipgram import gensim_options
 from reprec.seren2vec.serendipity.topics import Topics, word_counts
@@ -99,6 +100,22 @@ def walks(made, rounds, length, p=1.0, q=1.0):
         explore_weight=1 / q,
         max_neighbours=made.get_maximum_node_degree() + 1,
     )
+
+
+def exact_return_share(graph, length, p, q):
+    """The expected share of steps that go straight back, from the Markov chain on edges."""
+    steps = graph.steps(graph.ties.data)
+    edges = np.arange(len(steps))
+    leaving = sparse.csr_array((steps, edges, graph.ties.indptr))  # nodes × edges
+    chain = leaving[graph.target].tocoo()  # edges × the edges that can follow
+    before, after = graph.source[chain.row], graph.target[chain.col]
+    chain.data *= np.select([before == after, graph.ties[before, after] > 0], [1 / p, 1], 1 / q)
+    chain = sparse.diags_array(1 / chain.sum(axis=1)) @ chain.tocsr()
+    returns, standing, shares = chain[edges, graph.reverse], steps / len(graph.nodes), []
+    for _ in range(length - 2):
+        shares.append(standing @ returns)
+        standing = standing @ chain
+    return float(np.mean(shares))
 
 
 def skipgram(sentences, nodes, settings, threads):

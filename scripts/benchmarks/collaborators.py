@@ -75,27 +75,33 @@ def their_skipgram(options, threads):
     return Timing(seconds, precision(split, vectors))
 
 
-def return_share(walks):
-    """A summary of the step distribution that depends on the weights, on p and on q."""
-    return float(np.mean(walks[:, 2:] == walks[:, :-2]))
+def faithfulness(walks, graph, p, q):
+    """1 less the relative error in the share of returns, which depends on the weights, p and q."""
+    share = np.mean(walks[:, 2:] == walks[:, :-2])
+    return float(1 - abs(share / peers.exact_return_share(graph, LENGTH, p, q) - 1))
 
 
 def our_walks(p, q, options, threads):
+    """Both sides fill one array. Building our tables is timed; building the peer's graph is not."""
     _, graph = load(options)
 
-    def work():  # building our tables is part of our time; building the peer's graph is not
+    def work():
         walks = walks_of(graph, graph.ties.data, TIMED_ROUNDS, p, q)
-        return list(in_threads(walks.make, walks.batches(), threads))
+        made, done = np.empty((walks.tokens // LENGTH, LENGTH), np.int32), 0
+        for batch in in_threads(walks.make, walks.batches(), threads):
+            made[done : done + len(batch)] = batch
+            done += len(batch)
+        return made
 
     seconds, made = timed(work, repeats=3)
-    return Timing(seconds / TIMED_ROUNDS, return_share(np.vstack(made)))
+    return Timing(seconds / TIMED_ROUNDS, faithfulness(made, graph, p, q))
 
 
 def their_walks(p, q, options, threads):
     _, graph = load(options)
     theirs, _ = peers.grape_graph(graph, graph.ties.data, directed=False)
     seconds, made = timed(lambda: peers.walks(theirs, TIMED_ROUNDS, LENGTH, p, q), repeats=2)
-    return Timing(seconds / TIMED_ROUNDS, return_share(made))
+    return Timing(seconds / TIMED_ROUNDS, faithfulness(made, graph, p, q))
 
 
 def by_igraph(options):
@@ -189,7 +195,7 @@ def our_rwr_list(options, threads):
 
 def walk_step(name, p, q):
     sides = partial(our_walks, p, q), partial(their_walks, p, q)
-    return Step(name, "GRAPE", *sides, "share of returns")
+    return Step(name, "GRAPE", *sides, "1 - error in returns")
 
 
 STEPS = [

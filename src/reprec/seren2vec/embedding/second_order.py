@@ -5,8 +5,6 @@ bias: 1/p if x is t, 1 if x is tied to t, and 1/q otherwise. Whether x is tied t
 stored with the edge (t, v), so that a proposal needs no search and memory stays linear.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,30 +18,29 @@ _DRAW_BITS = 28
 """Each walk has 2²⁸ random numbers of its own: enough for the longest at the harshest p and q."""
 
 
-class Arrivals(NamedTuple):
-    """For each edge (t, v), what a walk that arrived by it needs to know."""
+_ARRIVAL = np.dtype(
+    [
+        ("tied", np.uint64),  # bit k is set if v's k-th neighbour is tied to t
+        ("ceiling", np.float32),  # the largest bias of a step that is no return; 0 without one
+        ("return_chance", np.float32),  # the first-order chance of (v, t)
+        ("return_edge", np.uint32),  # where (v, t) stands
+    ],
+    align=True,
+)
+"""What a walk that arrived by the edge (t, v) needs to know: a record, to be read in one go."""
 
-    tied: NDArray[np.uint64]
-    """Bit k is set if v's k-th neighbour is tied to t."""
-    ceiling: NDArray[np.float32]
-    """The largest bias of a step from v that is no return; 0 if v has no other neighbour."""
-    return_edge: NDArray[np.uint32]
-    """Where (v, t) stands."""
-    return_chance: NDArray[np.float32]
-    """The first-order chance of that edge."""
 
-    @classmethod
-    def of(cls, graph: Graph, steps: NDArray[np.float64], q: float) -> "Arrivals":
-        """The arrivals of `graph`, whose edges have the first-order chances `steps`."""
-        tied, degree = _tied_bits(graph.ties.indptr, graph.target), graph.degree[graph.target]
-        some_tied = (tied != 0) | (degree > _MARKED)
-        some_apart = np.bitwise_count(tied) < degree - 1
-        return cls(
-            tied,
-            np.maximum(some_tied, some_apart / q).astype(np.float32),
-            graph.reverse.astype(np.uint32),
-            steps[graph.reverse].astype(np.float32),
-        )
+def arrival_table(graph: Graph, steps: NDArray[np.float64], q: float) -> NDArray[np.void]:
+    """An `_ARRIVAL` for each edge of `graph`, whose first-order chances are `steps`."""
+    tied, degree = _tied_bits(graph.ties.indptr, graph.target), graph.degree[graph.target]
+    some_tied = (tied != 0) | (degree > _MARKED)
+    some_apart = np.bitwise_count(tied) < degree - 1
+    arrivals = np.empty(len(tied), _ARRIVAL)
+    arrivals["tied"] = tied
+    arrivals["ceiling"] = np.maximum(some_tied, some_apart / q)
+    arrivals["return_chance"] = steps[graph.reverse]
+    arrivals["return_edge"] = graph.reverse
+    return arrivals
 
 
 @kernel
@@ -73,7 +70,7 @@ def second_order(
     indptr: np.ndarray,
     table: np.ndarray,
     target: np.ndarray,
-    arrivals: Arrivals,
+    arrivals: np.ndarray,
     p: float,
     q: float,
     abreast: int,
@@ -84,11 +81,11 @@ def second_order(
     has above the ceiling is drawn apart, as a direct return: a small p would otherwise have most
     proposals rejected.
     """
-    tied, ceiling, return_edge, return_chance = arrivals
     count, length = walks.shape
     biases = np.array([1 / q, 1.0, 1 / p])  # by how near x is to t: apart, tied, the same
     # Unsigned, like every index here, which spares numba's test for negative ones.
-    came_by, place, unfinished = np.zeros((3, abreast), np.uint32)
+    came_by, place = np.zeros(abreast, np.uint32), np.zeros(abreast, np.uint32)
+    unfinished = np.zeros(abreast, np.uint32)
     for group in range(0, count, abreast):
         rows = walks[group : group + abreast]
         for row in range(len(rows)):
@@ -103,23 +100,24 @@ def second_order(
             for row in unfinished[:walking]:
                 counter = ((first + group + row) << _DRAW_BITS) + draws
                 at, came = place[row], came_by[row]
+                arrival = arrivals[came]
                 previous, here = np.uint32(rows[row, np.uint32(at - 1)]), np.uint32(rows[row, at])
                 proposal, edge = draw_step(indptr, table, here, random_bits(seed, counter))
 
                 k = np.uint64(edge - indptr[here])
                 if k < _MARKED:
-                    is_tied = bool(tied[came] >> k & np.uint64(1))
+                    is_tied = bool(arrival.tied >> k & np.uint64(1))
                 else:
                     is_tied = _are_tied(indptr, target, previous, proposal)
                 bias = biases[np.uint64(is_tied + 2 * (proposal == previous))]
-                excess = max(1 / p - ceiling[came], 0.0) * return_chance[came]
-                height = unit(random_bits(seed, counter + 1)) * (ceiling[came] + excess)
-                returns = height >= ceiling[came]
+                excess = max(1 / p - arrival.ceiling, 0.0) * arrival.return_chance
+                height = unit(random_bits(seed, counter + 1)) * (arrival.ceiling + excess)
+                returns = height >= arrival.ceiling
                 moves = returns | (height < bias)
 
                 # A rejected proposal is written too, and then written over.
                 rows[row, np.uint32(at + 1)] = choose(returns, previous, proposal)
-                came_by[row] = choose(moves, choose(returns, return_edge[came], edge), came)
+                came_by[row] = choose(moves, choose(returns, arrival.return_edge, edge), came)
                 place[row] = at + moves
                 unfinished[np.uint32(still_walking)] = row
                 still_walking += place[row] < length - 1

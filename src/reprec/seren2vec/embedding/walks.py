@@ -10,7 +10,7 @@ from reprec._core.kernels import kernel, random_bits
 from reprec._core.streams import AuthorStream, stream
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.embedding.alias import alias_table, draw_step
-from reprec.seren2vec.embedding.second_order import Arrivals, second_order
+from reprec.seren2vec.embedding.second_order import arrival_table, second_order
 
 _ABREAST = 64
 """Walks advance side by side, so that the memory reads of one overlap those of the others."""
@@ -47,7 +47,7 @@ class Walks:
         self.p, self.q = float(p), float(q)
         steps = graph.steps(weights)
         self._table = alias_table(graph.ties.indptr, graph.target, steps)
-        self._arrivals = None if p == q == 1 else Arrivals.of(graph, steps, self.q)
+        self._arrivals = None if p == q == 1 else arrival_table(graph, steps, self.q)
 
     @property
     def tokens(self) -> int:
