@@ -14,24 +14,21 @@ from reprec._runner.jobs import peak_memory_mb
 from reprec.seren2vec import CollaboratorRanker, Corpus, simulate
 
 AUTHORS_A_PART = 300_000
-"""The file is simulated in parts, so that making it takes less memory than what is measured."""
+"""The file repeats one simulated part under other names, which takes a tenth of the time."""
 ACROSS_PARTS = 0.02
-"""The share of papers with a guest from the first part, which joins the parts into one graph."""
+"""The share of papers with a guest from the next part, which joins the parts into one graph."""
 QUESTIONS = 20
 
 
 def write_papers(path, authors):
-    rng, guests = np.random.default_rng(0), None
-    parts = -(-authors // AUTHORS_A_PART)
+    rng, parts = np.random.default_rng(0), -(-authors // AUTHORS_A_PART)
+    papers = simulate(authors // parts).to_frame()[["year", "title", "area", "venue", "authors"]]
+    bylines, heads = papers["authors"].str.join("|").astype("str"), papers["authors"].str[-1]
     for part in range(parts):
-        corpus = simulate(authors // parts, seed=part)
-        papers = corpus.to_frame()[["year", "title", "area", "venue", "authors"]]
-        names = [[f"{name} {part:04}" for name in byline] for byline in papers["authors"]]
-        guests = guests or [byline[-1] for byline in names]
-        for paper in np.flatnonzero(rng.random(len(names)) < ACROSS_PARTS):
-            names[paper].append(guests[rng.integers(len(guests))])
-        papers = papers.assign(authors=["|".join(byline) for byline in names])
-        papers.to_csv(path, mode="a", header=part == 0, index=False)
+        own = (bylines + "|").str.replace("|", f" {part:04}|", regex=False).str.removesuffix("|")
+        guests = "|" + rng.permutation(heads.to_numpy(object)) + f" {(part + 1) % parts:04}"
+        own += np.where(rng.random(len(own)) < ACROSS_PARTS, guests, "")
+        papers.assign(authors=own).to_csv(path, mode="a", header=part == 0, index=False)
 
 
 def fit(papers, model_path):
@@ -49,7 +46,7 @@ def fit(papers, model_path):
 
 
 def ask(model_path):
-    """The processor time of each kind of question: the first, which fills caches, and the median."""
+    """Processor time for each kind of question: the first, which fills caches, and the median."""
     model = reprec.load(model_path)
     print(f"load: {time.process_time():.1f} s, {peak_memory_mb():,.0f} MB")
     rng, strangers = np.random.default_rng(0), model.with_serendipity(1)

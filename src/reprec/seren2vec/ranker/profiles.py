@@ -156,11 +156,17 @@ def faded(corpus: Corpus, half_life: float) -> NDArray[np.float32]:
 
 def strongest(mix: sparse.csr_array, rows: sparse.csr_array, count: int) -> sparse.csr_array:
     """`mix @ rows`, cut to each row's `count` largest entries and to length 1."""
-    parts = [
-        normalised(largest(times(mix[start : start + _ROWS_AT_ONCE], rows), count), 2)
-        for start in range(0, mix.shape[0], _ROWS_AT_ONCE)
-    ]
-    return compact(sparse.vstack(parts, format="csr"))
+    # Joining finished parts would hold the result twice. Space that is never filled costs nothing.
+    most = mix.shape[0] * min(count, rows.shape[1])
+    values, columns = np.empty(most, np.float32), np.empty(most, np.int32)
+    starts = np.zeros(mix.shape[0] + 1, np.int32)
+    for first in range(0, mix.shape[0], _ROWS_AT_ONCE):
+        part = normalised(largest(times(mix[first : first + _ROWS_AT_ONCE], rows), count), 2)
+        filled = slice(starts[first], starts[first] + part.nnz)
+        values[filled], columns[filled] = part.data, part.indices
+        starts[first : first + len(part.indptr)] = filled.start + part.indptr
+    cells = values[: starts[-1]], columns[: starts[-1]], starts
+    return sparse.csr_array(cells, (mix.shape[0], rows.shape[1]))
 
 
 def _faded_ties(
