@@ -12,12 +12,18 @@ from numpy.typing import NDArray
 from reprec._core.kernels import inline, kernel
 from reprec._core.progress import progress
 from reprec.errors import ReprecError
+from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.metrics import Task
-from reprec.lrpncf.recommender import Recommender, Rows, Scores
+from reprec.lrpncf.recommender import Recommender
 from reprec.lrpncf.settings import EpochSettings
 
 E = TypeVar("E", bound=EpochSettings)
+
+_START_DEVIATION = np.float32(0.01)
+"""The paper's §3.2 gives none; this is that of He et al.'s NCF."""
+_MIN_NORM = 1e-15
+"""Keeps a cosine with a zero vector at 0. Its square is still a normal float32."""
 
 
 class Trainer(Protocol):
@@ -38,7 +44,7 @@ class FactorModel(Recommender[E]):
     epoch_: int
     """The epoch that was kept, from 1."""
     history_: pd.DataFrame
-    """`epoch`, `loss` and `validation` (sampled NDCG@10, or NaN)."""
+    """`epoch`, `loss` and `validation` (sampled NDCG@10, or NaN); for PNCF, `live_units`."""
 
     def fit(
         self,
@@ -91,7 +97,7 @@ class FactorModel(Recommender[E]):
 
     @cached_property
     def _norms(self) -> Scores:
-        return np.linalg.norm(self.repo_vectors_, axis=1).clip(1e-15)
+        return np.linalg.norm(self.repo_vectors_, axis=1).clip(_MIN_NORM)
 
     def _train(
         self,
@@ -108,18 +114,24 @@ class FactorModel(Recommender[E]):
                 raise DivergedError(
                     f"{self!r} diverged: the loss is {loss} in epoch {epoch}. Lower learning_rate."
                 )
+            figures = {}
             if task or after_epoch or epoch == epochs:  # otherwise nobody looks at this epoch
                 learned = {**trainer.learned(), "epoch_": epoch}
                 self._adopt(learned)
+                figures = self._epoch_figures()
                 if task:
                     ndcg = task.mean(task.sampled(self))
                 if not task or ndcg > best_ndcg:
                     best_ndcg, kept = ndcg, learned
-            history.append((epoch, loss, ndcg))
+            history.append({"epoch": epoch, "loss": loss, "validation": ndcg} | figures)
             if after_epoch:
                 after_epoch(self)
         self._adopt(kept)
-        self.history_ = pd.DataFrame(history, columns=["epoch", "loss", "validation"])
+        self.history_ = pd.DataFrame(history)
+
+    def _epoch_figures(self) -> dict[str, float]:
+        """Further columns of `history_`, for the model as it stands."""
+        return {}
 
     def _adopt(self, learned: dict[str, Any]) -> None:
         vars(self).pop("_norms", None)
@@ -131,10 +143,10 @@ class DivergedError(ReprecError):
 
 
 def initial_vectors(rng: np.random.Generator, rows: int, dim: int, init: str) -> Scores:
-    """Normal as in §3.2, with the usual deviation of 0.01, or uniform on [0, 1] as in §4.3."""
+    """Normal as in §3.2, or uniform on [0, 1] as in §4.3."""
     if init == "uniform":
         return rng.random((rows, dim), np.float32)
-    return rng.standard_normal((rows, dim), np.float32) * np.float32(0.01)
+    return rng.standard_normal((rows, dim), np.float32) * _START_DEVIATION
 
 
 @inline

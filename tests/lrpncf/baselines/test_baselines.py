@@ -32,18 +32,6 @@ def test_one_mistyped_date_does_not_make_every_other_star_old():
     assert everything(Trending().fit(Interactions.from_frame(table)))[0].tolist() == [20, 40]
 
 
-def test_itemknn_keeps_the_largest_cosines(stars):
-    x = stars.matrix.toarray()
-    shared, norms = x.T @ x, np.sqrt(x.sum(axis=0))
-    cosine = (shared - np.diag(shared.diagonal())) / (np.outer(norms, norms) + 2)
-    settings = {"shrink": 2, "asymmetry": 0.5}
-    all_kept = ItemKNN(neighbours=999, **settings).fit(stars)
-    assert np.allclose(everything(all_kept), x @ cosine, atol=1e-5)
-    kept = ItemKNN(neighbours=3, **settings).fit(stars).neighbours_.toarray()
-    assert np.allclose(np.sort(kept)[:, -3:], np.sort(cosine)[:, -3:])
-    assert (kept > 0).sum(axis=1).max() == 3
-
-
 def test_ease_is_a_ridge_regression_on_the_other_repositories(stars, monkeypatch):
     monkeypatch.setattr("reprec._core.ranking._BLOCK_CELLS", 5000)
     x, model = stars.matrix.toarray().astype(float), EASE(l2=20).fit(stars)

@@ -36,7 +36,7 @@ def by_the_equations(ids, encoder, preferences, rows):
     p = preferences[rows].T  # eq. 6
     for layer in encoder.layers:
         p = np.maximum(array(layer.weight) @ p + array(layer.bias)[:, None], 0)  # eq. 7
-    return np.vstack([array(ids(torch.tensor(rows))).T, p])  # eq. 8
+    return np.vstack([array(ids(torch.tensor(rows))), p])  # eq. 8
 
 
 @pytest.mark.parametrize("width", [5, 300], ids=["dense", "sparse"])

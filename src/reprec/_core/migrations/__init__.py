@@ -6,11 +6,13 @@ it keeps working however the code is renamed.
 
 from collections.abc import Callable
 
-from reprec._core.migrations import collaborator_ranker, neural
+from reprec._core.migrations import collaborator_ranker, item_knn, neural
 from reprec._core.migrations.saved import SavedModel
 
 _FROM_FORMAT_1: dict[str, Callable[[SavedModel], None]] = {
     "NeuralModel": neural.without_encoders,
+    "ItemKNN": item_knn.without_limit,
+    "NeuMF": neural.without_product_penalty,
     "PNCF": neural.features_as_free_vectors,
     "CollaboratorRanker": collaborator_ranker.update_ranker,
     "Recommender": collaborator_ranker.add_unknown_facts,

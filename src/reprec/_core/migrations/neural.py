@@ -9,6 +9,11 @@ def without_encoders(saved: SavedModel) -> None:
     saved.learned["encoders_"] = {}
 
 
+def without_product_penalty(saved: SavedModel) -> None:
+    """NeuMF had no pull on its product's weights."""
+    saved.settings["product_l2"] = 0.0
+
+
 def features_as_free_vectors(saved: SavedModel) -> None:
     """Each feature of a PNCF lacks inputs on both sides, which makes it a table of its outputs."""
     count = saved.learned["user_vectors_"].shape[1] // saved.settings["dim"] - 1

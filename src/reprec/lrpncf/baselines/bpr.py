@@ -13,11 +13,20 @@ from reprec.lrpncf.factors import FactorModel, dot, initial_vectors
 from reprec.lrpncf.pncf.features import language_feature
 from reprec.lrpncf.settings import BPRMFSettings, LRMFSettings
 
+_MAX_LANGUAGES = 100
+"""The length of a language profile, as for LR-PNCF (§4.3)."""
+
 
 class BPRMF(FactorModel[BPRMFSettings]):
     """Stochastic gradient descent on −ln σ(score(u, i) − score(u, j)) (Rendle et al., 2009).
 
     A repository's bias is the last column of its vector, facing a 1 in each user's.
+
+    Examples
+    --------
+    >>> from reprec.lrpncf import simulate
+    >>> BPRMF(dim=4, epochs=2).fit(simulate(users=50, repos=80)).user_vectors_.shape
+    (50, 5)
     """
 
     settings_type = BPRMFSettings
@@ -30,6 +39,12 @@ class LRMF(FactorModel[LRMFSettings]):
     """BPRMF plus Σ cos(u, v) · ‖eᵤ − eᵥ‖² over sampled users v, by their language profiles.
 
     This is a reconstruction of Jiang et al.'s method from the LR-PNCF paper's description.
+
+    Examples
+    --------
+    >>> from reprec.lrpncf import simulate
+    >>> len(LRMF(epochs=2).fit(simulate(users=50, repos=80)).recommend("user0", n=3))
+    3
     """
 
     settings_type = LRMFSettings
@@ -42,9 +57,8 @@ class _Descent:
     def __init__(self, data: Interactions, settings: BPRMFSettings) -> None:
         rng = np.random.default_rng(settings.seed)
         self.examples = Examples(data.matrix, 1, settings.seed)
-        self.users, self.repos = (
-            initial_vectors(rng, rows, settings.dim, settings.init) for rows in data.matrix.shape
-        )
+        self.users = initial_vectors(rng, len(data.users), settings.dim, settings.init)
+        self.repos = initial_vectors(rng, len(data.repos), settings.dim, settings.init)
         self.biases = np.zeros(len(self.repos), np.float32)
         self.rate, self.l2 = np.float32(settings.learning_rate), np.float32(settings.l2)
 
@@ -52,6 +66,7 @@ class _Descent:
         triples = self.examples.draw(number)
         margins = _descend(triples, self.users, self.repos, self.biases, self.rate, self.l2)
         with np.errstate(all="ignore"):  # the caller reports a loss that is not finite
+            # −ln σ(margin), in a form that cannot overflow.
             return float(np.mean(np.log1p(np.exp(-np.abs(margins))) - margins.clip(max=0)))
 
     def learned(self) -> dict[str, Any]:
@@ -64,7 +79,7 @@ class _Descent:
 class _RegularisedDescent(_Descent):
     def __init__(self, data: Interactions, settings: LRMFSettings) -> None:
         super().__init__(data, settings)
-        profiles = language_feature(data, 100).users
+        profiles = language_feature(data, _MAX_LANGUAGES).users
         assert profiles is not None
         dense = profiles.toarray()
         self.profiles = dense / np.linalg.norm(dense, axis=1, keepdims=True).clip(1)

@@ -10,9 +10,11 @@ from reprec.lrpncf.settings import NeighbourSettings
 
 _ROWS_AT_ONCE = 512
 """Repositories in one piece of work: small enough to share out evenly among threads."""
+_RARE_NEIGHBOURS = 10
+"""Kept for a repository beyond `max_repos`. There are very many, and each says little."""
 _BUCKETS = 4096
-"""A positive float32 has this many values of its first 13 bits, in the order of the numbers."""
-_BUCKET_SHIFT = 19
+"""The first 13 bits of a positive float32 take this many values, which rise as it does."""
+_BUCKET_SHIFT = 32 - 13
 
 
 def nearest_neighbours(stars: sparse.csr_array, settings: NeighbourSettings) -> sparse.csr_array:
@@ -24,14 +26,20 @@ def nearest_neighbours(stars: sparse.csr_array, settings: NeighbourSettings) -> 
     repos = stars.shape[1]
     squares = np.bincount(stars.indices, stars.data**2, repos).astype(np.float32)
     scales = squares**settings.asymmetry, squares ** (1 - settings.asymmetry)
-    stargazers = stars.T.tocsr()
+    common = np.zeros(repos, bool)
+    users = np.bincount(stars.indices, minlength=repos)
+    common[np.argsort(-users, kind="stable")[: settings.max_repos]] = True
+    counts = np.where(common, repos, _RARE_NEIGHBOURS).clip(max=settings.neighbours)
+    stargazers, candidates = stars.T.tocsr(), stars.copy()
+    candidates.data *= common[candidates.indices]
+    candidates.eliminate_zeros()
     by_repo = stargazers.indptr, stargazers.indices, stargazers.data
-    by_user = stars.indptr, stars.indices, stars.data
-    shrink, count = np.float32(settings.shrink), min(settings.neighbours, repos)
+    by_user = candidates.indptr, candidates.indices, candidates.data
+    shrink = np.float32(settings.shrink)
 
     def solve(start: int) -> tuple[NDArray, NDArray, NDArray]:
         stop = min(start + _ROWS_AT_ONCE, repos)
-        return _nearest(by_repo, by_user, scales, shrink, count, start, stop)
+        return _nearest(by_repo, by_user, scales, shrink, counts, start, stop)
 
     pieces = in_threads(solve, range(0, repos, _ROWS_AT_ONCE), thread_count(settings.threads))
     lengths, columns, values = (np.concatenate(part) for part in zip(*pieces, strict=True))
@@ -47,7 +55,7 @@ def _nearest(
     by_user: tuple[NDArray, NDArray, NDArray],
     scales: tuple[NDArray, NDArray],
     shrink: np.float32,
-    count: int,
+    counts: NDArray,
     start: int,
     stop: int,
 ) -> tuple[NDArray, NDArray, NDArray]:
@@ -58,7 +66,7 @@ def _nearest(
     met = np.empty(len(own_scale) + 1, np.uint32)
     similarity = np.empty(len(own_scale), np.float32)
     lengths, filled = np.zeros(stop - start, np.int64), 0
-    columns = np.empty((stop - start) * count + 1, np.int32)
+    columns = np.empty(counts[start:stop].sum() + 1, np.int32)
     values = np.empty(len(columns), np.float32)
     for repo in range(start, stop):
         found = np.uint64(0)
@@ -75,7 +83,9 @@ def _nearest(
             other = met[slot]
             similarity[slot] = shared[other] / (own_scale[repo] * other_scale[other] + shrink)
             shared[other] = 0
-        kept = _largest(met[:found], similarity[:found], count, columns[filled:], values[filled:])
+        kept = _largest(
+            met[:found], similarity[:found], counts[repo], columns[filled:], values[filled:]
+        )
         lengths[repo - start] = kept
         filled += kept
     return lengths, columns[:filled].copy(), values[:filled].copy()
@@ -105,7 +115,7 @@ def _largest(
     for slot in range(len(values)):
         bucket = np.int64(bits[slot] >> _BUCKET_SHIFT)
         kept_columns[kept], kept_values[kept] = columns[slot], values[slot]
-        kept += bucket > border
+        kept += int(bucket > border)
         keys[tied] = (np.int64(bits[slot]) << 32) | (0xFFFFFFFF - np.int64(columns[slot]))
         tied += bucket == border
     kept_bits = kept_values.view(np.uint32)

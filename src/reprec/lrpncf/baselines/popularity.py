@@ -6,13 +6,17 @@ from scipy import sparse
 from reprec._core.model import S
 from reprec._core.statistics import latest
 from reprec.errors import ReprecError
+from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.data.interactions import Interactions
-from reprec.lrpncf.recommender import Reason, Recommender, Rows, Scores
+from reprec.lrpncf.recommender import Reason, Recommender
 from reprec.lrpncf.settings import PopNSettings, TrendingSettings
+
+_SECONDS_A_DAY = 86_400
 
 
 class _Counted(Recommender[S]):
     _personal = False
+    _draws = False
     _reason = "{:,.0f} users starred it"
     counts_: Scores
 
@@ -24,7 +28,9 @@ class _Counted(Recommender[S]):
 
     def _score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
         """The counts, within the newcomer's languages if they state any."""
-        liked = self.repo_languages_[:, languages].sum(axis=1) > 0 if len(languages) else True
+        if not len(languages):
+            return self.counts_.copy()
+        liked = self.repo_languages_[:, languages].sum(axis=1) > 0
         return np.where(liked, self.counts_, -np.inf)
 
     def _similarities(self, repo: int) -> Scores:
@@ -35,7 +41,14 @@ class _Counted(Recommender[S]):
 
 
 class PopN(_Counted[PopNSettings]):
-    """A repository's score is its number of users."""
+    """A repository's score is its number of users.
+
+    Examples
+    --------
+    >>> from reprec.lrpncf import simulate
+    >>> len(PopN().fit(simulate(users=50, repos=80)).recommend("user0", n=3))
+    3
+    """
 
     settings_type = PopNSettings
 
@@ -44,7 +57,14 @@ class PopN(_Counted[PopNSettings]):
 
 
 class Trending(_Counted[TrendingSettings]):
-    """Popularity in which a star fades with its age. On data without order it is `PopN`."""
+    """Popularity in which a star fades with its age. On data without order it is `PopN`.
+
+    Examples
+    --------
+    >>> from reprec.lrpncf import simulate
+    >>> len(Trending(half_life=5).fit(simulate(users=50, repos=80)).recommend("user0", n=3))
+    3
+    """
 
     settings_type = TrendingSettings
     _reason = "{:,.1f} stars, weighted by recency"
@@ -52,7 +72,7 @@ class Trending(_Counted[TrendingSettings]):
     def _fit(self, data: Interactions) -> None:
         pairs, ages = data.pairs, np.zeros(len(data))
         if "time" in pairs and pairs["time"].notna().all():
-            days = (latest(pairs["time"]) - pairs["time"]).clip(lower=0) / 86_400
+            days = (latest(pairs["time"]) - pairs["time"]).clip(lower=0) / _SECONDS_A_DAY
             ages = days / self.settings.half_life_days
         elif data.ordered:
             ages = pairs["position"].fillna(pairs["position"].median()) / self.settings.half_life

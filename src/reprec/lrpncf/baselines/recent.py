@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.baselines.cosines import nearest_neighbours
 from reprec.lrpncf.data.interactions import Interactions
-from reprec.lrpncf.recommender import Recommender, Rows, Scores
+from reprec.lrpncf.recommender import Recommender
 from reprec.lrpncf.settings import RecentKNNSettings
 
 _FAINTEST = 1e-6
@@ -27,6 +28,7 @@ class RecentKNN(Recommender[RecentKNNSettings]):
     """
 
     settings_type = RecentKNNSettings
+    _draws = False
     neighbours_: sparse.csr_array
     histories_: sparse.csr_array
     """Users × repositories: each star's weight in its user's history."""

@@ -11,6 +11,7 @@ from reprec._core.streams import RepoStream, stream
 @inline
 def nth_unseen(indices: NDArray, start: int, stop: int, nth: int) -> np.int64:
     """The `nth` repository that is not among the sorted `indices[start:stop]`."""
+    # A binary search with no branch to mispredict; unsigned indices spare a check for negatives.
     low, size = np.int64(start), np.int64(stop - start)
     while size > 1:  # `indices[at] - (at - start)` repositories are unseen before `at`
         half = size >> 1
@@ -39,7 +40,8 @@ def _distinct_unseen(
     for row, user in enumerate(users):
         start, stop = indptr[user], indptr[user + 1]
         unseen = repos - (stop - start)
-        for slot, top in enumerate(range(max(unseen - drawn.shape[1], 0), unseen)):  # Floyd
+        # Floyd's algorithm: draw up to a rising `top`, and take `top` itself in place of a repeat.
+        for slot, top in enumerate(range(max(unseen - drawn.shape[1], 0), unseen)):
             nth = below(random_bits(seed, user * drawn.shape[1] + slot), top + 1)
             nth = top if taken_by[nth] == row else nth
             taken_by[nth] = row
@@ -60,14 +62,8 @@ class Examples:
     def draw(self, epoch: int) -> NDArray[np.int32]:
         """A row for each pair: the user, the repository, and then the negatives."""
         rows = np.empty((self._count, 2 + self._negatives), np.int32)
-        seen = self._seen
-        _examples(
-            seen.indptr,
-            seen.indices,
-            seen.shape[1],
-            stream(self._seed, RepoStream.TRAINING_NEGATIVES, epoch),
-            rows,
-        )
+        seed = stream(self._seed, RepoStream.TRAINING_NEGATIVES, epoch)
+        _examples(self._seen.indptr, self._seen.indices, self._seen.shape[1], seed, rows)
         return rows
 
 
@@ -77,9 +73,11 @@ def _examples(indptr: NDArray, indices: NDArray, repos: int, seed: int, rows: ND
     for user in range(len(indptr) - 1):
         start, stop = indptr[user], indptr[user + 1]
         unseen = repos - (stop - start)
+        if not unseen:
+            continue
         for pair in range(start, stop):
             seen_by[indices[pair]] = user
-        for pair in range(start, stop if unseen else start):
+        for pair in range(start, stop):
             place = below(random_bits(seed, pair * width), filled + 1)  # shuffles as it fills
             for column in range(width):
                 rows[filled, column] = rows[place, column]

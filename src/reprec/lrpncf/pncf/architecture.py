@@ -17,6 +17,7 @@ class Architecture:
     """The name of the interaction, or the caller's own torch module."""
     features: Sequence[Feature] = ()
     layers: int = 0
+    activation: str = "relu"
     shared_encoder: bool = False
 
     @property

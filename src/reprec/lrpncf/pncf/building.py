@@ -15,6 +15,8 @@ from reprec.lrpncf.pncf.interaction import build_interaction
 from reprec.lrpncf.pncf.layers import Dense, Embedding
 from reprec.lrpncf.pncf.network import PNCFNetwork, PreferenceEncoder
 
+_ACTIVATIONS = {"relu": nn.ReLU, "leaky_relu": nn.LeakyReLU}
+
 
 def new_network(
     architecture: Architecture, users: int, repos: int, init: str, seed: int
@@ -59,7 +61,7 @@ def restored_network(architecture: Architecture, learned: dict[str, Any]) -> PNC
     for parts, vectors in zip(_parts(network), sides, strict=True):
         for part, own in zip(parts, np.split(vectors, len(parts), axis=1), strict=True):
             if isinstance(part, Embedding):
-                part.vectors.copy_(torch.tensor(own))
+                part.weight.copy_(torch.tensor(own).T)
     for name, weight in _encoder_weights(network).items():
         weight.copy_(torch.tensor(learned["encoders_"][name]))
     weights = {name: torch.tensor(value) for name, value in learned["interaction_"].items()}
@@ -82,7 +84,7 @@ def _encoders(feature: Feature, architecture: Architecture) -> list[PreferenceEn
         if layers is None or not architecture.shared_encoder:
             inputs = [vectors.shape[1]] + [dim] * (architecture.layers - 1)
             layers = nn.ModuleList(Dense(width, dim) for width in inputs)
-        encoders.append(PreferenceEncoder(vectors, layers))
+        encoders.append(PreferenceEncoder(vectors, layers, _ACTIVATIONS[architecture.activation]()))
     return encoders
 
 
@@ -92,13 +94,13 @@ def _parts(network: PNCFNetwork) -> tuple[list[nn.Module], list[nn.Module]]:
 
 
 def _every_vector(parts: Sequence[nn.Module], ids: Embedding) -> np.ndarray:
-    rows = torch.arange(len(ids.vectors), device=ids.vectors.device)
-    return torch.cat([part(rows) for part in parts], dim=1).cpu().numpy()
+    rows = torch.arange(ids.weight.shape[1], device=ids.weight.device)
+    return torch.cat([part(rows) for part in parts]).T.contiguous().cpu().numpy()
 
 
 def _encoder_weights(network: PNCFNetwork) -> dict[str, nn.Parameter]:
     """By side, feature, layer and kind: "users.0.2.bias". Stored files hold these names."""
-    weights = {}
+    weights: dict[str, nn.Parameter] = {}
     for side, encoders in ("users", network.user_encoders), ("repos", network.repo_encoders):
         for number, encoder in enumerate(encoders):
             if isinstance(encoder, PreferenceEncoder):

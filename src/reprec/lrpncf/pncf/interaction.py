@@ -1,6 +1,6 @@
-"""The interaction layer (§3.3): from a user's and a repository's vector to a logit.
+"""Interactions other than LR-PNCF's own (eq. 9): from two joined vectors to a logit.
 
-Each module takes two arrays of vectors that broadcast against each other and have three axes.
+Each takes a user's and a repository's vectors along the first axis; the other axes broadcast.
 """
 
 import copy
@@ -18,10 +18,15 @@ class WeightedProduct(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.weight, self.bias = nn.Parameter(torch.ones(width)), nn.Parameter(torch.zeros(()))
+        self.weight = nn.Parameter(torch.ones(width))
+        self.bias = nn.Parameter(torch.zeros(()))
 
     def forward(self, users: Tensor, repos: Tensor) -> Tensor:
-        return _product(users * self.weight, repos) + self.bias
+        weighted = users * self.weight.view(-1, *[1] * (users.ndim - 1))
+        if users.ndim == 3 and users.shape[2] == 1 and repos.shape[1] == 1:
+            # Every user meets every repository, which is one matrix product.
+            return torch.addmm(self.bias, weighted[:, :, 0].T, repos[:, 0])
+        return (weighted * repos).sum(dim=0) + self.bias
 
 
 class MLP(nn.Module):
@@ -30,18 +35,18 @@ class MLP(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         half = max(width // 2, 1)
-        self.first, self.second = Dense(2 * width, width), Dense(width, half)
+        self.first = Dense(2 * width, width)
+        self.second = Dense(width, half)
         self.output = nn.Parameter(Dense(half, 1).weight.detach()[0])
 
     def forward(self, users: Tensor, repos: Tensor) -> Tensor:
         # The first layer is a sum over the two sides, so each vector passes it once, not each pair.
         for_users, for_repos = self.first.weight.chunk(2, dim=1)
-        left, right = nn.functional.linear(users, for_users, self.first.bias), repos @ for_repos.T
-        if _is_grid(users, repos):  # the sum is faster along the repositories than along the units
-            columns = (left.movedim(-1, 0).contiguous() + right.movedim(-1, 0).contiguous()).relu_()
-        else:
-            columns = (left + right).relu_().movedim(-1, 0)
-        return (self.output @ self.second(columns.flatten(1)).relu_()).view(columns.shape[1:])
+        of_users = torch.addmm(self.first.bias[:, None], for_users, users.flatten(1))
+        of_repos = for_repos @ repos.flatten(1)
+        hidden = (of_users.view(users.shape) + of_repos.view(repos.shape)).relu_()
+        last = self.second(hidden.flatten(1)).relu_()
+        return (self.output @ last).view(hidden.shape[1:])
 
 
 class Fusion(nn.Module):
@@ -50,15 +55,17 @@ class Fusion(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.sizes = [width // 3, width - width // 3]
-        self.product, self.mlp = WeightedProduct(self.sizes[0]), MLP(self.sizes[1])
+        self.product = WeightedProduct(self.sizes[0])
+        self.mlp = MLP(self.sizes[1])
 
     def forward(self, users: Tensor, repos: Tensor) -> Tensor:
-        user_parts, repo_parts = users.split(self.sizes, -1), repos.split(self.sizes, -1)
-        return self.product(user_parts[0], repo_parts[0]) + self.mlp(user_parts[1], repo_parts[1])
+        user_factors, user_inputs = users.split(self.sizes)
+        repo_factors, repo_inputs = repos.split(self.sizes)
+        return self.product(user_factors, repo_factors) + self.mlp(user_inputs, repo_inputs)
 
 
 class Custom(nn.Module):
-    """A copy of the caller's module, which is given two (pairs, width) arrays."""
+    """A copy of the caller's module, which is given two (pairs, width) tensors."""
 
     def __init__(self, module: nn.Module) -> None:
         super().__init__()
@@ -66,27 +73,20 @@ class Custom(nn.Module):
 
     def forward(self, users: Tensor, repos: Tensor) -> Tensor:
         users, repos = torch.broadcast_tensors(users, repos)
-        logits = self.module(users.flatten(0, -2), repos.flatten(0, -2))
-        if logits.numel() != users.shape[:-1].numel():
+        pairs = users.shape[1:]
+        logits = self.module(users.flatten(1).T.contiguous(), repos.flatten(1).T.contiguous())
+        if logits.numel() != pairs.numel():
             raise ConfigError(
                 f"The interaction gave the shape {tuple(logits.shape)} for "
-                f"{users.shape[:-1].numel()} pairs. Return one logit for each pair."
+                f"{pairs.numel()} pairs. Return one logit for each pair."
             )
-        return logits.reshape(users.shape[:-1])
+        return logits.reshape(pairs)
 
 
 def build_interaction(kind: str | nn.Module, width: int) -> nn.Module:
     """The interaction of that name, for vectors of `width`, or the caller's own."""
     if isinstance(kind, nn.Module):
         return Custom(kind)
-    sized = {"weighted": WeightedProduct, "mlp": MLP, "fusion": Fusion}
-    return InnerProduct() if kind == "inner" else sized[kind](width)
-
-
-def _product(users: Tensor, repos: Tensor) -> Tensor:
-    return users[:, 0] @ repos[0].T if _is_grid(users, repos) else (users * repos).sum(-1)
-
-
-def _is_grid(users: Tensor, repos: Tensor) -> bool:
-    """Whether every user meets every repository."""
-    return users.ndim == 3 and users.shape[1] == 1 == repos.shape[0]
+    if kind == "inner":
+        return InnerProduct()
+    return {"weighted": WeightedProduct, "mlp": MLP, "fusion": Fusion}[kind](width)

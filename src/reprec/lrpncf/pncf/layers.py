@@ -1,6 +1,8 @@
-"""The parts that the network is made of, in forms that are fast when layers are narrow."""
+"""The parts that the network is made of.
 
-from typing import Any
+A vector is a column, as in the paper. With vectors of 8 or 16 numbers that is also twice as fast as
+rows, because every operation then runs along the batch.
+"""
 
 import numpy as np
 import torch
@@ -27,30 +29,24 @@ class Dense(nn.Linear):
 
 
 class Embedding(nn.Module):
-    """A free vector for each id."""
+    """A free vector for each id. `vectors` has a row for each; `weight` has a column."""
 
     def __init__(self, vectors: np.ndarray) -> None:
         super().__init__()
-        self.vectors = nn.Parameter(torch.tensor(vectors))
+        self.weight = nn.Parameter(torch.from_numpy(vectors.T.copy()))
 
     def forward(self, ids: Tensor) -> Tensor:
-        return _Lookup.apply(self.vectors, ids.flatten()).unflatten(0, ids.shape)
+        return take_columns(self.weight, ids)
 
 
-class _Lookup(torch.autograd.Function):
-    """Rows of a table, whose gradient is added in place. A new one for each step is slow."""
+def concatenate(vectors: list[Tensor]) -> Tensor:
+    """`torch.cat`, but with no copy where there is nothing to join, as in GMF and NeuMF."""
+    return torch.cat(vectors) if len(vectors) > 1 else vectors[0]
 
-    @staticmethod
-    def forward(context: Any, table: Tensor, rows: Tensor) -> Tensor:
-        context.table, context.rows = table, rows
-        return table.index_select(0, rows)
 
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[None, None]:
-        if context.table.grad is None:
-            context.table.grad = torch.zeros_like(context.table)
-        context.table.grad.index_add_(0, context.rows, gradient)
-        return None, None
+def take_columns(table: Tensor, columns: Tensor) -> Tensor:
+    """`table[:, columns]`, but with a gradient that is summed in the same order every time."""
+    return table.index_select(1, columns.flatten()).view(len(table), *columns.shape)
 
 
 class PreferenceVectors(nn.Module):
@@ -75,15 +71,16 @@ class PreferenceVectors(nn.Module):
         rows = self.row_of_id.index_select(0, ids)
         if self.distinct.shape[0] >= len(ids):
             return self._columns(rows), None
-        return self._columns(torch.arange(self.distinct.shape[0], device=ids.device)), rows
+        return self._columns(None), rows
 
-    def _columns(self, rows: Tensor) -> Tensor:
+    def _columns(self, rows: Tensor | None) -> Tensor:
+        """These `rows` of the distinct vectors, or all of them, as columns."""
         if self.dense is not None:
-            return self.dense.index_select(0, rows).T
-        chosen = self.distinct[rows.cpu().numpy()].tocoo()
-        cells = np.stack([chosen.col, chosen.row])
+            return (self.dense if rows is None else self.dense.index_select(0, rows)).T
+        chosen = (self.distinct if rows is None else self.distinct[rows.cpu().numpy()]).tocoo()
+        cells, device = torch.tensor(np.stack([chosen.col, chosen.row])), self.row_of_id.device
         return torch.sparse_coo_tensor(
-            cells, chosen.data, chosen.shape[::-1], device=rows.device, check_invariants=False
+            cells, chosen.data, chosen.shape[::-1], device=device, check_invariants=False
         )
 
 

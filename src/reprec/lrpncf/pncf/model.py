@@ -3,8 +3,12 @@
 The equations themselves are in `network.py`.
 """
 
+import warnings
 from collections.abc import Callable
 from typing import Any, Self
+
+import numpy as np
+import pandas as pd
 
 from reprec.errors import ConfigError
 from reprec.lrpncf.data.interactions import Interactions
@@ -12,6 +16,9 @@ from reprec.lrpncf.pncf.architecture import Architecture
 from reprec.lrpncf.pncf.features import Feature, Tables, gather_features
 from reprec.lrpncf.pncf.neural import NeuralModel
 from reprec.lrpncf.settings import LRPNCFSettings, PNCFSettings
+
+_MIN_LIVE_DEVIATION = 1e-3
+"""A unit that varies less over the ids moves a logit too little to change a ranking."""
 
 
 class PNCF(NeuralModel[PNCFSettings]):
@@ -93,12 +100,57 @@ class PNCF(NeuralModel[PNCFSettings]):
             tables = user_features or {}, repo_features or {}
             self.features_ = gather_features(data, self.settings, *tables)
             self._train(data, validation, after_epoch)
+        units = self.live_units_
+        for name in units.index[units["both"] == 0]:
+            warnings.warn(
+                f"The encoder of {name!r} is dead: no unit varies over both users and "
+                "repositories, so the feature does not tell users apart. Unless it is the same "
+                'for all of them, try activation="leaky_relu", or a lower layer_l2.',
+                stacklevel=2,
+            )
         return self
+
+    @property
+    def live_units_(self) -> pd.DataFrame:
+        """How many of each encoder's `dim` outputs vary over the ids.
+
+        A ReLU unit that is 0 for everyone gets no gradient, and stays so. Eq. 10 multiplies a
+        user's unit with a repository's, so only one that lives on both sides is personal.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By feature: the units that vary over `users`, over `repos`, and over `both`.
+
+        Examples
+        --------
+        >>> from reprec.lrpncf import simulate
+        >>> model = LRPNCF(activation="leaky_relu", epochs=2).fit(simulate(users=50, repos=80))
+        >>> list(model.live_units_.loc["languages"].index)
+        ['users', 'repos', 'both']
+        """
+        users, repos = self._live(self.user_vectors_), self._live(self.repo_vectors_)
+        counts = {"users": users.sum(1), "repos": repos.sum(1), "both": (users & repos).sum(1)}
+        names = pd.Index([feature.name for feature in self.features_], name="feature")
+        return pd.DataFrame(counts, index=names)
+
+    def _live(self, vectors: np.ndarray) -> np.ndarray:
+        """Features × units: whether the unit varies over `vectors`."""
+        dim = self.settings.dim
+        return (vectors[:, dim:].std(axis=0) > _MIN_LIVE_DEVIATION).reshape(-1, dim)
+
+    def _epoch_figures(self) -> dict[str, float]:
+        return {"live_units": self.live_units_["both"].min()} if self.features_ else {}
 
     def _architecture(self) -> Architecture:
         settings = self.settings
         return Architecture(
-            settings.dim, self.interaction, self.features_, settings.layers, settings.shared_encoder
+            settings.dim,
+            self.interaction,
+            self.features_,
+            settings.layers,
+            settings.activation,
+            settings.shared_encoder,
         )
 
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.factors import FactorModel, Trainer
 from reprec.lrpncf.pncf.architecture import Architecture
-from reprec.lrpncf.recommender import Rows, Scores
 from reprec.lrpncf.settings import NeuralSettings
 
 if TYPE_CHECKING:

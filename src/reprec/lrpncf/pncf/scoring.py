@@ -4,13 +4,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
 
+from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.pncf.interaction import build_interaction
+from reprec.lrpncf.pncf.layers import take_columns
 from reprec.lrpncf.pncf.training import isolated
-from reprec.lrpncf.recommender import Rows, Scores
 
-_CACHE_CELLS = 2**20
+_TILE_CELLS = 2**19
+"""Pairs times width in one tile: 2 MB, so that a layer's output is still cached for the next."""
+_TILE_REPOS = 8192
+"""The widest tile. A large catalogue is cut up, so that a tile still holds several users."""
 
 
 def interact(
@@ -20,22 +23,24 @@ def interact(
     repos: Scores,
     candidates: Rows | None = None,
 ) -> Scores:
-    """Each user's logits for their `candidates`, or for all `repos`, in cache-sized tiles."""
-    width, columns = users.shape[1], len(repos) if candidates is None else candidates.shape[1]
-    across = min(columns, 8192)
-    down = max(_CACHE_CELLS // (across * width), 1)
+    """The logits of each row of `users` for its own row of `candidates`, or for all `repos`."""
+    width = users.shape[1]
+    columns = len(repos) if candidates is None else candidates.shape[1]
+    tile_repos = min(columns, _TILE_REPOS)
+    tile_users = max(_TILE_CELLS // (tile_repos * width), 1)
     scores = torch.empty(len(users), columns, dtype=torch.float32)
     with isolated(), torch.no_grad():
         module = build_interaction(interaction, width).eval()
         module.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
-        left, right = torch.from_numpy(users), torch.from_numpy(repos)
-        for top in range(0, len(users), down):
-            rows = slice(top, top + down)
-            for start in range(0, columns, across):
+        user_columns = torch.from_numpy(users).T.contiguous()
+        repo_columns = torch.from_numpy(repos).T.contiguous()
+        for top in range(0, len(users), tile_users):
+            down = slice(top, top + tile_users)
+            for left in range(0, columns, tile_repos):
+                across = slice(left, left + tile_repos)
                 if candidates is None:
-                    tile = right[None, start : start + across]
+                    tile = repo_columns[:, None, across]
                 else:
-                    chosen = torch.from_numpy(candidates[rows, start : start + across]).long()
-                    tile = nn.functional.embedding(chosen, right)
-                scores[rows, start : start + across] = module(left[rows, None], tile)
+                    tile = take_columns(repo_columns, torch.tensor(candidates[down, across]).long())
+                scores[down, across] = module(user_columns[:, down, None], tile)
     return scores.numpy()

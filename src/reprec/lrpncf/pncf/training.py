@@ -13,14 +13,22 @@ from reprec._core.streams import stream
 from reprec.errors import ConfigError
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.data.sampling import Examples
+from reprec.lrpncf.pncf.adam import Adam, Group
 from reprec.lrpncf.pncf.architecture import Architecture
 from reprec.lrpncf.pncf.building import learned_arrays, new_network
+from reprec.lrpncf.pncf.interaction import WeightedProduct
 from reprec.lrpncf.pncf.layers import Embedding
 from reprec.lrpncf.pncf.network import cross_entropy
 from reprec.lrpncf.settings import NeuralSettings
 
 _MIN_PAIRS_FOR_LAYERS = 100_000
 """On less data the layers' decay grows no further, since it would switch them off."""
+_LAYER_DECAY_AT_ONE_PAIR = 0.035
+"""With `layer_l2=None`, the layers' decay is this over the pairs for each user and repository.
+
+Layers overfit through the embeddings of ids with few pairs. This value is about the best on
+validation for data with 4 to 40 pairs an id.
+"""
 
 
 def ranking_loss(kind: str, logits: Tensor) -> Tensor:
@@ -49,8 +57,7 @@ class TorchTrainer:
             self.network.to(settings.device).train()
         except (AssertionError, RuntimeError) as error:
             raise ConfigError(f"device: {settings.device} is not available ({error}).") from None
-        groups = _decay_groups(self.network, settings, len(data))
-        self.optimiser = torch.optim.Adam(groups, settings.learning_rate, fused=True)
+        self.optimiser = Adam(_groups(self.network, settings, data), settings.learning_rate)
 
     def epoch(self, number: int) -> float:
         """Train on every pair once, and return the mean loss."""
@@ -62,9 +69,7 @@ class TorchTrainer:
             for batch in examples.to(settings.device).split(self._batch_pairs(pairs), dim=1):
                 users, repos = batch[:1], batch[1:]  # (1, pairs), and (1 + negatives, pairs)
                 loss = ranking_loss(settings.loss, self.network(users, repos))
-                self.optimiser.zero_grad(set_to_none=False)
-                loss.backward()
-                self.optimiser.step()
+                self.optimiser.step(loss)
                 total += loss.detach() * batch.shape[1]
         return float(total) / pairs
 
@@ -80,16 +85,26 @@ class TorchTrainer:
         return max(size, math.ceil(pairs / settings.max_steps))
 
 
-def _decay_groups(network: nn.Module, settings: NeuralSettings, pairs: int) -> list[dict[str, Any]]:
+def _groups(network: nn.Module, settings: NeuralSettings, data: Interactions) -> list[Group]:
     """The loss is a mean, so a fixed prior on the weights is a decay that falls with the data."""
-    embeddings = [part.vectors for part in network.modules() if isinstance(part, Embedding)]
-    taken = {id(vectors) for vectors in embeddings}
-    layers = [weights for weights in network.parameters() if id(weights) not in taken]
-    groups = [{"params": embeddings, "weight_decay": settings.l2 / pairs}]
-    if layers:
-        decay = settings.layer_l2 / max(pairs, _MIN_PAIRS_FOR_LAYERS)
-        groups.append({"params": layers, "weight_decay": decay})
-    return groups
+    parts = list(network.modules())
+    embeddings: list[Tensor] = [part.weight for part in parts if isinstance(part, Embedding)]
+    products: list[Tensor] = [part.weight for part in parts if isinstance(part, WeightedProduct)]
+    taken = {id(weight) for weight in embeddings + products}
+    layers: list[Tensor] = [
+        weight
+        for weight in network.parameters()
+        if weight.requires_grad and id(weight) not in taken
+    ]
+    if settings.layer_l2 is None:
+        layer_decay = _LAYER_DECAY_AT_ONE_PAIR * (len(data.users) + len(data.repos)) / len(data)
+    else:
+        layer_decay = settings.layer_l2 / max(len(data), _MIN_PAIRS_FOR_LAYERS)
+    return [
+        Group(embeddings, settings.l2 / len(data)),
+        Group(products, layer_decay, settings.product_l2),
+        Group(layers, layer_decay),
+    ]
 
 
 @contextmanager
@@ -99,6 +114,7 @@ def isolated(seed: int = 0) -> Iterator[None]:
     The tensors are too small to gain from more threads, and sums would vary with their number.
     """
     threads, dtype = torch.get_num_threads(), torch.get_default_dtype()
+    # torch has no getter for this mode, but in it a denormal number times 1 is 0.
     flushing = bool(torch.tensor(1e-40, dtype=torch.float32) * 1 == 0)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
