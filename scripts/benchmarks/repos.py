@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import repos_neighbours
+import repos_sasrec
 from harness import Options, Step, Timing, once, timed
 from repos_peers import fit_implicit, implicit_curve, implicit_ndcg, recbole, star_split
 
@@ -40,7 +42,7 @@ def their_neural(name: str, work: str, options: Options, threads: int) -> Timing
 
 def our_time_to_target(name: str, options: Options, threads: int) -> Timing:
     split, target = once(options, star_split), _target(name, options)
-    make = partial(getattr(lrpncf, name), **({"threads": threads} if name == "IALS" else {}))
+    make = _maker(name, threads)
     curve = make().fit(split.train, split.validation).history_["validation"].to_numpy()
     seconds, model = timed(lambda: make(epochs=_epochs_to(curve, target)).fit(split.train), 3)
     task = Task.of(split, "validation")
@@ -57,7 +59,7 @@ def their_time_to_target(name: str, options: Options, threads: int) -> Timing:
 def our_best(name: str, options: Options, threads: int) -> Timing:
     """A whole fit with the class's defaults, and its NDCG on the test pairs."""
     split, task = once(options, star_split), Task.of(once(options, star_split))
-    make = partial(getattr(lrpncf, name), **({"threads": threads} if name == "IALS" else {}))
+    make = _maker(name, threads)
     make(epochs=1).fit(split.train, split.validation)
     seconds, model = timed(lambda: make().fit(split.train, split.validation))
     return Timing(seconds, task.mean(task.sampled(model)))
@@ -78,6 +80,12 @@ def their_best(name: str, options: Options, threads: int) -> Timing:
     replies = [recbole(options, threads, 100, model=name, **SHAPE | each) for each in grid]
     reply = max(replies, key=lambda reply: reply["validation"])
     return Timing(reply["fit"], reply["ndcg"], reply["peak_mb"])
+
+
+def _maker(name: str, threads: int):
+    """The model's class, with `threads` filled in if it takes them."""
+    cls = getattr(lrpncf, name)
+    return partial(cls, threads=threads) if "threads" in cls.settings_type.model_fields else cls
 
 
 def _target(name: str, options: Options) -> float:
@@ -112,4 +120,6 @@ STEPS = [
         _named(f"{name.lower()}-quality", name, our_best, their_best, "test NDCG@10", default=False)
         for name in ("BPRMF", "IALS", "GMF", "NeuMF")
     ),
+    *repos_neighbours.STEPS,
+    *repos_sasrec.STEPS,
 ]

@@ -1,26 +1,17 @@
 """The peers of the repository models, RecBole and implicit, on our split and our candidates."""
 
-import json
-import subprocess
-import sys
-from pathlib import Path
-
 import numpy as np
+from environments import ask
 from harness import Options, once
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from reprec._cli.experiments import find_config, load_config
-from reprec._core import storage
 from reprec._runner import datasets
 from reprec.lrpncf import IALS, Interactions, Split
 from reprec.lrpncf.data.slices import take_slice
 from reprec.lrpncf.metrics import Task
 
-HERE = Path(__file__).resolve().parent
-RECBOLE = HERE.parents[1] / ".cache" / "recbole"
-# torch goes first and pinned, so that RecBole does not choose a build of its own.
-RECBOLE_NEEDS = [["torch==2.13.0"], ["recbole==1.2.1", "numpy<2", "pandas<3", "setuptools<80"]]
 IMPLICIT_BPR = {"learning_rate": 0.01, "regularization": 0.001}  # its best on validation
 
 
@@ -37,39 +28,27 @@ def paper_sized(data: Interactions) -> Interactions:
     return take_slice(data, **dict(load_config(find_config("github")).data.slice))
 
 
+def training_pairs(split: Split) -> np.ndarray:
+    """A row for each training pair: the user's row number, and the repository's."""
+    return split.train.pairs[["user", "repo"]].to_numpy()
+
+
 def recbole(options: Options, threads: int, epochs: int, **peer) -> dict[str, float]:
     """The reply of recbole_worker.py, with `ndcg` on the test pairs. Equal requests run once."""
-    request = {"threads": threads, "epochs": epochs, "peer": peer}
-    folder, split = options.scratch / storage.digest(request), once(options, star_split)
+    split = once(options, star_split)
     test, validation = Task.of(split), Task.of(split, "validation")
-    if not folder.exists():
-        folder.mkdir()
-        (folder / "request.json").write_text(json.dumps(request))
-        np.savez(
-            folder / "data.npz",
-            shape=split.train.matrix.shape,
-            train=split.train.pairs[["user", "repo"]].to_numpy(),
-            validation_users=validation.users,
-            validation=validation.candidates,
-            test_users=test.users,
-            test=test.candidates,
-        )
-        subprocess.run([_recbole_python(), HERE / "recbole_worker.py", folder], check=True)
-    reply = dict(np.load(folder / "reply.npz"))
+    arrays = {
+        "shape": split.train.matrix.shape,
+        "train": training_pairs(split),
+        "validation_users": validation.users,
+        "validation": validation.candidates,
+        "test_users": test.users,
+        "test": test.candidates,
+    }
+    request = {"threads": threads, "epochs": epochs, "peer": peer}
+    reply = ask("recbole", request, arrays, options.scratch)
     ndcg = test.mean(test.among_candidates(reply.pop("logits")))
     return {name: float(value) for name, value in reply.items()} | {"ndcg": ndcg}
-
-
-def _recbole_python() -> Path:
-    """RecBole needs old numpy and pandas, so it gets an environment of its own."""
-    python, ready = RECBOLE / "bin" / "python", RECBOLE / "ready"
-    if not ready.exists():
-        print(f"Installing RecBole in {RECBOLE}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", "venv", RECBOLE], check=True)
-        for needs in RECBOLE_NEEDS:
-            subprocess.run([python, "-m", "pip", "install", "--quiet", *needs], check=True)
-        ready.touch()
-    return python
 
 
 def fit_implicit(name: str, split: Split, epochs: int, threads: int, after_epoch=None):
@@ -77,10 +56,8 @@ def fit_implicit(name: str, split: Split, epochs: int, threads: int, after_epoch
     from implicit.cpu.als import AlternatingLeastSquares
     from implicit.cpu.bpr import BayesianPersonalizedRanking
 
-    shared, ours = (
-        {"iterations": epochs, "num_threads": threads, "random_state": 0},
-        IALS().settings,
-    )
+    shared = {"iterations": epochs, "num_threads": threads, "random_state": 0}
+    ours = IALS().settings
     with threadpool_limits(1, "blas"):  # as implicit asks; it has threads of its own
         if name == "IALS":
             model = AlternatingLeastSquares(ours.dim, ours.l2, ours.confidence, **shared)
