@@ -24,6 +24,7 @@ variants:
     note: Embeddings start uniform on [0, 1] as in the paper's §4.3, not normal as in its §3.2.
     methods:
       LRPNCF: &uniform {init: uniform}
+      LRPNCF-live: {model: LRPNCF, activation: leaky_relu, init: uniform}
       GMF: *uniform
       NeuMF: *uniform
       BPRMF: *uniform

@@ -13,8 +13,9 @@ epochs: 100
 claims: true
 methods:  # the winners of github-tune.yaml, which searched the denser slice
   LRPNCF: {learning_rate: 0.0041, l2: 0.81, layer_l2: 0.0064, batch_size: 2048}
+  LRPNCF-live: {model: LRPNCF, activation: leaky_relu, dim: 8}  # its units cannot die
   GMF: {learning_rate: 0.0063, l2: 0.84, batch_size: 4096}
-  NeuMF: {learning_rate: 0.0015, l2: 1.8, layer_l2: 110, batch_size: 4096}
+  NeuMF:  # its defaults, which follow the density of the data
   BPRMF: {learning_rate: 0.052, l2: 0.027}
   LRMF: {learning_rate: 0.052, l2: 0.027, language_weight: 0.031}
   PopN:

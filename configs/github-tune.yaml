@@ -30,7 +30,7 @@ tuning:
       l2: {low: 0.05, high: 5}
       batch_size: {choices: [2048, 4096, 8192]}
     LRPNCF: {<<: *neural, layer_l2: {low: 0.001, high: 10}}
-    NeuMF: {<<: *neural, layer_l2: {low: 3, high: 1000}}
+    NeuMF: {<<: *neural, layer_l2: {low: 30, high: 3000}}
     BPRMF:
       learning_rate: {low: 0.01, high: 0.2}
       l2: {low: 0.001, high: 0.1}

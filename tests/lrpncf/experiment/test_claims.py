@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from reprec._core.statistics import bootstrap, verdicts
 from reprec.lrpncf.experiment.claims import paper_claims
 from reprec.lrpncf.experiment.config import ExperimentConfig
+from reprec.lrpncf.experiment.encoder_report import encoder_parts
 from reprec.lrpncf.experiment.tables import _reversals
 
 CONFIG = ExperimentConfig.parse(
@@ -50,6 +53,31 @@ def test_direction_and_size_are_judged_apart():
         "LR-PNCF is the most efficient": "not reproduced",
     }
     assert claims["verdict"][list(expected)].to_dict() == expected
+
+
+def test_efficiency_is_judged_among_the_torch_models():
+    claims = judged(AS_CLAIMED, {"LRPNCF": 2, "GMF": 3, "NeuMF": 4, "BPRMF": 0.1})
+    assert claims.loc["LR-PNCF is the most efficient", "ours"] == pytest.approx(0.5)
+
+
+def test_a_live_encoder_is_judged_on_its_own():
+    claims = judged(AS_CLAIMED | {"GMF": 0, "LRPNCF-live": -0.2}, {"LRPNCF": 1, "GMF": 2})
+    live = claims.loc["With a live encoder, LR-PNCF beats GMF on HR by up to 12.1%"]
+    assert live["verdict"] == "reproduced" and live["ours"] == pytest.approx(0.2, abs=0.01)
+    assert claims["verdict"]["LR-PNCF beats GMF on HR by up to 12.1%"] == "not reproduced"
+
+
+def test_the_report_names_the_fits_whose_encoder_died():
+    rows = [
+        ("main", "LRPNCF", 3),
+        ("main", "GMF", None),
+        *[("uniform", "LRPNCF", n) for n in (0, 2)],
+    ]
+    curves = pd.DataFrame(rows, columns=["experiment", "method", "live_units"])
+    curves = curves.assign(setting="dim=8", kept=True)
+    text, table = encoder_parts(SimpleNamespace(table=lambda name: curves))
+    assert "dead in 1 of 3 fits, of uniform" in text
+    assert table.frame["live units, by seed"].tolist() == ["3", "0, 2"]
 
 
 def test_opposite_orders_are_flagged():

@@ -25,8 +25,8 @@ def verdict_parts(run: RunFolder) -> list[Part]:
         "averaged, and are widened for the number of claims. Cells are as in Tables 1 and 2.",
         "The verdicts speak of the data above, which is not the paper's own. The paper has "
         "179,370 stars, forks and contributions, and 100 languages, several to a repository.",
-        "A method has the same settings at every dimension. Efficiency is that of these "
-        "implementations: BPRMF and LRMF are compiled loops, and the others run in torch.",
+        "A method has the same settings at every dimension. Efficiency is judged among the "
+        "torch models, since BPRMF and LRMF are compiled loops.",
         Table(
             "The paper's claims. The verdict is that of the sampled protocol.", shown, name="claims"
         ),

@@ -10,6 +10,7 @@ from reprec._runner.report.page import Layout
 from reprec.lrpncf.experiment import plots
 from reprec.lrpncf.experiment.catalogue import PAPER_METHODS
 from reprec.lrpncf.experiment.claims_report import verdict_parts
+from reprec.lrpncf.experiment.encoder_report import encoder_parts
 
 _KEY = list(Key._fields)
 _PROTOCOLS = {
@@ -27,6 +28,7 @@ def sections(run: RunFolder) -> list[Section]:
     page = _Page(run)
     made = {
         "Verdicts": verdict_parts(run),
+        "Live encoder units": encoder_parts(run),
         "Variants": page.variants(),
         "The paper's tables": page.tables(),
         "Figures": page.figures(),
