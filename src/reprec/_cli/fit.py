@@ -10,18 +10,27 @@ from reprec._cli.papers import LRPNCF, SEREN2VEC, Paper
 from reprec._cli.terminal import note
 from reprec.errors import ConfigError, did_you_mean
 
+_MODEL_HEADER = b'{"__metadata__":{"reprec"'
+
 
 def repos(
     files: opt.Files,
     out: opt.ModelOut,
     languages: opt.Languages = None,
+    min_rating: opt.MinRating = None,
     model: opt.ModelName = LRPNCF.default_model,
     overrides: opt.Overrides = None,
     columns: opt.Columns = None,
+    encoding: opt.Encoding = "utf-8",
 ) -> None:
     """Learn from stars which repositories to recommend."""
-    reading = {"languages": languages, "columns": opt.column_names(columns)}
-    fit_and_save(LRPNCF, files, model, overrides or (), out, **reading)
+    reading = {
+        "languages": languages,
+        "min_rating": min_rating,
+        "columns": opt.column_names(columns),
+        "encoding": encoding,
+    }
+    fit_and_save(LRPNCF, files, model, overrides or (), out, reading)
 
 
 def collaborators(
@@ -32,17 +41,23 @@ def collaborators(
     model: opt.ModelName = SEREN2VEC.default_model,
     overrides: opt.Overrides = None,
     columns: opt.Columns = None,
+    encoding: opt.Encoding = "utf-8",
 ) -> None:
     """Learn from papers which people to recommend."""
     span, chosen = opt.year_range(years), opt.column_names(columns)
-    reading = {"aliases": aliases, "years": span, "columns": chosen}
-    fit_and_save(SEREN2VEC, files, model, overrides or (), out, **reading)
+    reading = {"aliases": aliases, "years": span, "columns": chosen, "encoding": encoding}
+    fit_and_save(SEREN2VEC, files, model, overrides or (), out, reading)
 
 
 def fit_and_save(
-    paper: Paper, files: list[Path], name: str, overrides: Iterable[str], out: Path, **options: Any
+    paper: Paper,
+    files: list[Path],
+    name: str,
+    overrides: Iterable[str],
+    out: Path,
+    reading: dict[str, Any],
 ) -> None:
-    """Fit the model `name` of a subpackage on `files`, read with `options`, and save it."""
+    """Fit the model `name` on `files`, read with the keywords `reading`, and save it."""
     from reprec._runner.config import with_overrides
 
     models = paper.module("settings").MODELS
@@ -55,7 +70,7 @@ def fit_and_save(
     models[name].parse(settings, "--set ")
     _check_out(out.expanduser())
 
-    data = paper.public(paper.data_class).read(*files, **options)
+    data = paper.public(paper.data_class).read(*files, **reading)
     note(f"{data!r}\n{data.intake}")
     model = paper.public(name)(**settings).fit(data)
     model.save(out)
@@ -73,5 +88,5 @@ def _check_out(out: Path) -> None:
 
 def _is_model_or_empty(path: Path) -> bool:
     with path.open("rb") as file:
-        start = file.read(64)
-    return not start or start[8:].startswith(b'{"__metadata__":{"reprec"')
+        length = file.read(8)  # of the header, with which a safetensors file starts
+        return not length or file.read(len(_MODEL_HEADER)) == _MODEL_HEADER

@@ -22,15 +22,21 @@ def read_likes(
 
 def read_exclusions(path: Path, paper: Paper, items: Lookup, encoding: str) -> list[str]:
     """The ids in a file that the model knows. It may be an earlier list of ours."""
-    return _known(_listed(path, paper, encoding)[0], items, path)
+    return _known(_listed(path, paper, encoding, as_written=True)[0], items, path)
 
 
-def _listed(path: Path, paper: Paper, encoding: str) -> tuple[list[str], list[str]]:
+def _listed(
+    path: Path, paper: Paper, encoding: str, as_written: bool = False
+) -> tuple[list[str], list[str]]:
     if not path.is_file():
         raise DataError(f"{path}: no such file.")
-    if suffix_of(path) in ("", ".txt"):
-        return read_lines(path), []
-    return getattr(paper.module("data.readers"), paper.likes_reader)(path)
+    from reprec._reading.formats import Format, format_of  # most queries name no file
+
+    if suffix_of(path) in ("", ".txt") and format_of(path, encoding) == Format.DELIMITED:
+        lines = read_lines(path, encoding)
+        if not lines or "\t" not in lines[0]:  # else a table, such as Web of Science's
+            return lines, []
+    return getattr(paper.module("data.readers"), paper.likes_reader)(path, encoding, as_written)
 
 
 def _known(listed: list[str], items: Lookup, path: Path) -> list[str]:

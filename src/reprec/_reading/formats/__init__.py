@@ -97,7 +97,9 @@ def read_tables(
     if found == Format.JSON:
         return [read_json_table(path, schema, adapt, encoding)]
     if found not in (Format.PARQUET, Format.WORKBOOK):
-        raise UnknownFormatError(f"{path} is in the {found} format.", schema.formats)
+        error = UnknownFormatError(f"{path} is in the {found} format.", schema.formats)
+        error.matched = -1  # another kind's reader of that format has more to say
+        raise error
     try:
         with path.open("rb") as file:
             if found == Format.WORKBOOK:
@@ -105,5 +107,5 @@ def read_tables(
             return [read_parquet(path, file, schema)]
     except (ReprecError, PermissionError, MemoryError):
         raise
-    except Exception as error:  # a damaged archive fails in its parser in many ways
-        raise DataError(f"{path} is damaged or is not in the {found} format ({error}).") from None
+    except Exception as fault:  # a damaged archive fails in its parser in many ways
+        raise DataError(f"{path} is damaged or is not in the {found} format ({fault}).") from None

@@ -2,7 +2,8 @@
 
 import itertools
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from reprec._reading.schema import Schema
 from reprec._reading.tables import Rows, Table, check_rows
@@ -33,6 +34,7 @@ def fill_from_grid(table: Table, rows: Rows, schema: Schema) -> Table:
 
 def _body(rows: Rows, header: Sequence[str], places: list[int], table: Table) -> Rows:
     width, first = len(header), places[0]
+    pick: Callable[[Sequence[str]], Any]
     if len(places) > 1:
         pick = operator.itemgetter(*places)
     else:  # one place alone would give a cell, not a row

@@ -103,6 +103,7 @@ class Corpus:
         columns: Mapping[str, str] | None = None,
         aliases: "Aliases" = None,
         years: tuple[int, int] | None = None,
+        encoding: str = "utf-8",
     ) -> "Corpus":
         """Take papers from a table in memory.
 
@@ -110,7 +111,7 @@ class Corpus:
         ----------
         frame
             `year`, `title` and `authors`, and any other column of a table of papers.
-        columns, aliases, years
+        columns, aliases, years, encoding
             As in `read`.
 
         Returns
@@ -126,7 +127,7 @@ class Corpus:
         """
         from reprec.seren2vec.data.readers import papers_from_frame
 
-        return cls._from_clean(papers_from_frame(frame, columns, aliases, years))
+        return cls._from_clean(papers_from_frame(frame, columns, aliases, years, encoding))
 
     @classmethod
     def from_networkx(cls, graph: "nx.Graph", weight: str = "weight") -> "Corpus":

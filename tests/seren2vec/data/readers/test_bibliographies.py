@@ -60,9 +60,7 @@ def test_bibtex(tmp_path):
         [2013, "Child", "", ("Bo Li",)],
     ]
     assert (intake.read.total(), intake.dropped.total()) == (7, 4)
-    assert f"2  entries that are not valid BibTeX (first at {tmp_path}/x.bib, line 12)" in str(
-        intake
-    )
+    assert "2  entries that are not valid BibTeX (first at x.bib, line 12)" in str(intake)
 
 
 def test_a_newcomers_bibliography_includes_undated_papers(tmp_path):

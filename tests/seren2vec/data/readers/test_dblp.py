@@ -49,6 +49,24 @@ def test_no_record_is_lost_between_chunks(tmp_path):
     assert papers["authors"].tolist() == [(f"A{n}", "Ö") for n in range(5000)]
 
 
+def test_withdrawn_papers_preprints_and_shared_names(tmp_path):
+    def paper(key, title, year, publtype=""):
+        fields = f"<author>Wei Li</author><title>{title}</title><year>{year}</year>"
+        return f'<article key="{key}" publtype="{publtype}">{fields}</article>'
+
+    records = [
+        paper("j/1", "Ice.", 2011),
+        paper("corr/1", "ICE", 2010, "informal"),
+        paper("corr/2", "Snow.", 2010, "informal"),
+        paper("j/2", "Rain.", 2010, "withdrawn"),
+        '<www key="homepages/1" publtype="disambiguation"><author>Wei Li</author></www>',
+    ]
+    found = read_papers(save(tmp_path, "".join(records)))
+    assert found.papers["key"].tolist() == ["j/1", "corr/2"]
+    assert (found.intake.read.total(), found.intake.dropped.total()) == (5, 3)
+    assert "1  names under which DBLP has not yet told" in str(found.intake)
+
+
 def test_one_persons_export(tmp_path):
     (tmp_path / "me.xml").write_text(
         '<dblpperson><person key="homepages/1"><author>Ada</author></person><r><article key="k">'
@@ -63,10 +81,11 @@ def test_one_persons_export(tmp_path):
         ("\n<article><author>A</title></article>", "line 4: not valid XML"),
         ("\n\n<article><author>&nosuch;</author></article>", "line 5: .*nosuch"),
         ("<article><author>&nosuch;</author></article>" + "<www/>" * 50_000, "line 3: .*nosuch"),
-        ("<article>" + "<i>" * 300, "not valid XML"),
+        ("<article>" + "<i>" * 300, "The limit is 256 levels"),
+        (f"<article><title>{'x' * 11_000_000}</title></article>", "over 10 MB, which is the limit"),
         ("<article><author>A</author><year>x</year></article>", "line 3: the year 'x'"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_malformed_xml(tmp_path, body, message):
     with pytest.raises(DataError, match=f"dblp.xml.*{message}"):

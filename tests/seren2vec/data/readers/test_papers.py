@@ -9,8 +9,8 @@ from reprec._core.storage import digest
 from reprec.errors import DataError
 from reprec.seren2vec import Corpus
 from reprec.seren2vec.data.readers import papers_from_frame, read_papers
+from reprec.seren2vec.data.readers.aliases import likely_duplicates
 from reprec.seren2vec.data.readers.networks import papers_from_networkx
-from reprec.seren2vec.data.readers.people import likely_duplicates
 
 
 def table(authors, **more):

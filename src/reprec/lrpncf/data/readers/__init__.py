@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -22,7 +23,7 @@ from reprec.lrpncf.data.readers.languages import clean_languages, language_pairs
 from reprec.lrpncf.data.readers.stars import RATINGS, clean_stars
 
 Columns = Mapping[str, str] | None
-Languages = Paths | pd.DataFrame | None
+Languages: TypeAlias = Paths | pd.DataFrame | None
 
 
 def read_interactions(

@@ -15,11 +15,14 @@ from pylatexenc import latex2text
 from reprec._reading.sources import MAX_LOADED_BYTES, open_text
 from reprec._reading.tables import Rows, Table
 from reprec.errors import DataError
-from reprec.seren2vec.data.readers.bylines import joined
-from reprec.seren2vec.data.readers.names import comma_parts, in_order, may_be_two
-from reprec.seren2vec.data.readers.papers import year_in
+from reprec.seren2vec.data.readers.affiliations import unordered
+from reprec.seren2vec.data.readers.list_cells import joined, joined_lists
+from reprec.seren2vec.data.readers.names import VERBATIM
+from reprec.seren2vec.data.readers.rows import year_in
 
-_COLUMNS = ["key", "authors", "year", "title", "venue", "abstract"]
+_COLUMNS = ["key", "doi", "authors", "year", "title", "venue", "abstract", "affiliations"]
+_NAME_PARTS = ("given", "prefix", "family", "suffix")
+_CORRESPONDING = re.compile(r"\((?:Corresponding|Reprint) Author\)", re.IGNORECASE)
 _LATEX = latex2text.LatexNodes2Text()
 MAX_GROWTH = 10_000
 """Characters that @string definitions, which can double each other, may add to one field."""
@@ -29,11 +32,11 @@ for _library in ("bibtexparser", "pylatexenc"):
     logging.getLogger(_library).addHandler(logging.NullHandler())
 
 
-def read_bibtex(path: Path) -> Table:
+def read_bibtex(path: Path, encoding: str) -> Table:
     """The entries in `path`. One that cannot be parsed is counted, with its line."""
-    with open_text(path, MAX_LOADED_BYTES) as text:
-        blocks = bibtexparser.parse_string(text.read(), parse_stack=[]).blocks
-    table, strings, entries = Table(str(path)), dict[str, str](), []
+    with open_text(path, MAX_LOADED_BYTES, encoding=encoding) as text:
+        blocks = bibtexparser.parse_string(_without_comments(text.read()), parse_stack=[]).blocks
+    table, strings, entries = Table.of(path), dict[str, str](), []
     for found in blocks:
         # A repeated key or field sets a block aside, though it has been parsed.
         block = found
@@ -44,7 +47,7 @@ def read_bibtex(path: Path) -> Table:
             with _limits(path, line):
                 strings[block.key.lower()] = _value(block.value, strings)
         elif isinstance(block, model.Entry):
-            fields = {field.key.lower(): field.value for field in reversed(block.fields)}
+            fields = {_field_name(field.key): field.value for field in reversed(block.fields)}
             entries.append((line, block.key, fields))
         elif isinstance(block, model.ParsingFailedBlock) or _is_lost_entry(block):
             table.skip(line, "entries that are not valid BibTeX")
@@ -63,6 +66,33 @@ def read_bibtex(path: Path) -> Table:
     table.fill(rows(), _COLUMNS)
     table.count_read("entries")
     return table
+
+
+def _without_comments(text: str) -> str:
+    """Blank out `%` comments between entries and between fields. In a value, % is a character."""
+    if not re.search(r"(?m)(?:^|[,}])[ \t]*%", text):
+        return text
+    pieces, start, depth, quoted = [], 0, 0, False
+    for mark in re.finditer(r'(?m)\\.|^[ \t]*@(?=\w+ *[{(])|[{}"%]', text):
+        if mark.start() < start:
+            continue
+        sign = mark[0][-1] if not mark[0].startswith("\\") else ""
+        if sign == "@":  # an entry with a brace too many does not spoil the next
+            depth, quoted = 0, False
+        elif sign in ("{", "}"):
+            depth += 1 if sign == "{" else -1
+        elif sign == '"' and depth == 1:
+            quoted = not quoted
+        elif sign == "%" and depth <= 1 and not quoted and text[mark.start() - 1] in " \t\n,}":
+            pieces.append(text[start : mark.start()])
+            end = text.find("\n", mark.start())
+            start = end if end >= 0 else len(text)
+    return "".join([*pieces, text[start:]])
+
+
+def _field_name(key: str) -> str:
+    """Web of Science has written `Early Access Date` and `EarlyAccessDate`."""
+    return key.lower().replace(" ", "").replace("-", "")
 
 
 @contextmanager
@@ -88,10 +118,33 @@ def _row(key: str, fields: dict[str, str], strings: dict[str, str]) -> list[obje
         return next((_value(fields[name], strings) for name in keys if name in fields), "")
 
     # Split before decoding, which removes the braces that keep {Barnes and Noble} whole.
-    byline = names.split_multiple_persons_names(" ".join(first("author").split()))
-    byline = [name for written in byline for name in _people(written)]
+    written = names.split_multiple_persons_names(" ".join(first("author").split()))
+    byline = [_person(name) for name in written]
+    doi = re.sub(r"[\\{}]", "", first("doi"))
+    year = year_in(first("year", "date")) or year_in(first("earlyaccessdate"))
     texts = first("title"), first("booktitle", "journal", "journaltitle"), first("abstract")
-    return [key, joined(map(_person, byline)), year_in(first("year", "date")), *map(_decode, texts)]
+    affiliations = _affiliations(first("affiliation", "affiliations"), byline)
+    return [key, doi, joined(byline), year, *map(_decode, texts), affiliations]
+
+
+def _affiliations(latex: str, byline: list[str]) -> str:
+    """Web of Science has lines of `Lo, Ada; Li, Bo, Address`. Scopus only lists addresses."""
+    if not latex:
+        return ""
+    places: dict[str, list[str]] = {name: [] for name in byline}
+    for line in latex.splitlines():
+        if _CORRESPONDING.search(line):
+            continue
+        *people, last = _decode(line).split("; ")
+        parts = last.split(", ")
+        for length in (3, 2, 1):  # of the last name, in parts between commas
+            if (name := ", ".join(parts[:length])) in places and parts[length:]:
+                for person in places.keys() & {*people, name}:
+                    places[person].append(parts[length])
+                break
+    if any(places.values()):
+        return joined_lists(places[name] for name in byline)
+    return "" if _CORRESPONDING.search(latex) else unordered(_decode(latex).split(";"), len(byline))
 
 
 def _value(raw: str, strings: dict[str, str]) -> str:
@@ -110,20 +163,16 @@ def _value(raw: str, strings: dict[str, str]) -> str:
     return "".join(texts)
 
 
-def _people(name: str) -> list[str]:
-    """Bylines typed with ; or with commas alone, where BibTeX wants `and`, are several people."""
-    if ";" in name and not re.search(r"\\;|&\w+;|\{[^}]*;", name):
-        return name.split(";")
-    parts = comma_parts(name) if may_be_two(name) and not name.startswith("{") else []
-    return parts if len(parts) > 2 else [name]
-
-
 @lru_cache(2**16)
 def _person(name: str) -> str:
-    if all(part.count("{") == part.count("}") for part in name.split(",")):  # no comma in braces
+    """One entry of a byline. Unless braces or BibLaTeX's keys fix it, it may still be several."""
+    if re.match(r"(?:family|given|prefix) *=", name):
+        parts = {key.strip(): text for key, _, text in (x.partition("=") for x in name.split(","))}
+        return VERBATIM + _decode(" ".join(parts.get(key, "") for key in _NAME_PARTS))
+    if not re.search(r"\{[^{}]*(?:[,;&]| and )[^{}]*\}", name):
         return _decode(name)
-    parts = names.parse_single_name_into_parts(name, strict=False)
-    return in_order(_decode(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr])))
+    found = names.parse_single_name_into_parts(name, strict=False)
+    return VERBATIM + _decode(" ".join([*found.first, *found.von, *found.last, *found.jr]))
 
 
 @lru_cache(2**12)

@@ -6,18 +6,31 @@ from html.entities import name2codepoint
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from lxml import etree
 
+from reprec._reading.schema import UnknownFormatError
 from reprec._reading.sources import CHUNK, MAX_RECORD_BYTES, open_bytes
 from reprec._reading.tables import Rows, Table
 from reprec.errors import DataError
-from reprec.seren2vec.data.readers.bylines import joined
+from reprec.seren2vec.data.readers.columns import PAPERS
+from reprec.seren2vec.data.readers.list_cells import entries_of, joined
 
 MAX_ENTITY_LENGTH = 100
 _PAPERS = {"article", "inproceedings", "incollection", "book", "phdthesis", "mastersthesis"}
 _PEOPLE = {"www", "person"}
 _FIELDS = {"year": 2, "title": 3, "journal": 4, "booktitle": 4}  # places in a `Record`
-_COLUMNS = ["key", "authors", "year", "title", "venue"]
+_COLUMNS = ["key", "authors", "year", "title", "venue", "publtype"]
+_ROOTS = ("dblp", "dblpperson")
+_ROOT_WITHIN = 2**20
+"""Bytes that may stand before <dblp>, which is room for a whole DTD."""
+_PARSER_LIMITS = {
+    "text node too long": "one text is over 10 MB, which is the limit",
+    "huge text node": "one text is over 10 MB, which is the limit",
+    "excessive depth": "the XML nests too deeply. The limit is 256 levels",
+}
+"""What libxml2 says at its own limits, and what we say."""
 _ENTITIES = "".join(
     f'<!ENTITY {name} "&#{code};">' for name, code in name2codepoint.items() if code > 127
 )
@@ -37,7 +50,8 @@ class _EntitiesOnly(etree.Resolver):
 
 def read_dblp(path: Path, homepages: dict[str, str], unwanted: Filter | None = None) -> Table:
     """The publications in `path`. The aliases in its `www` records are added to `homepages`."""
-    table = Table(str(path))
+    table = Table.of(path)
+    mixed_names: list[str] = []
 
     def rows() -> Rows:
         for line, tag, record in _records(path):
@@ -47,9 +61,13 @@ def read_dblp(path: Path, homepages: dict[str, str], unwanted: Filter | None = N
                     record[0].startswith("homepages/") or record[3] == "Home Page"
                 ):
                     homepages.update(dict.fromkeys(names[1:], names[0]))
+                if record[5] == "disambiguation":
+                    mixed_names.extend(names[:1])
                 table.skip(line, "person records, read only for their aliases")
             elif tag not in _PAPERS:
                 table.skip(line, "records of whole proceedings, data sets and the like")
+            elif record[5] == "withdrawn":
+                table.skip(line, "withdrawn papers")
             elif unwanted and (why := unwanted(tag, record)):
                 table.skip(line, why)
             else:
@@ -59,12 +77,27 @@ def read_dblp(path: Path, homepages: dict[str, str], unwanted: Filter | None = N
     try:
         table.fill(rows(), _COLUMNS)
     except etree.XMLSyntaxError as error:
-        problem = error.msg.rpartition(", line")[0] or error.msg
-        raise DataError(
-            f"{path}, line {max(error.lineno, 1)}: not valid XML ({problem})."
-        ) from None
+        said = error.msg.rpartition(", line")[0] or error.msg
+        limits = (ours for theirs, ours in _PARSER_LIMITS.items() if theirs in said.lower())
+        problem = next(limits, f"not valid XML ({said})")
+        raise DataError(f"{path}, line {max(error.lineno, 1)}: {problem}.") from None
     table.count_read("records")
+    table.drop(_published_preprints(table.frame), "preprints of a paper that is also here")
+    if mixed_names:
+        authors = entries_of(table.frame["authors"])
+        why = "names under which DBLP has not yet told several people apart"
+        table.intake.noted[why] += authors[authors.isin(mixed_names)].nunique()
     return table
+
+
+def _published_preprints(papers: pd.DataFrame) -> pd.Series:
+    """Informal papers with the title and the authors of a formal one, of whatever year."""
+    informal = papers["publtype"].str.startswith("informal")
+    if not informal.any():
+        return informal
+    works = papers["title"].str.lower().str.rstrip(".") + papers["authors"]
+    work, _ = pd.factorize(works, use_na_sentinel=False)
+    return informal & works.notna() & np.isin(work, work[~informal])
 
 
 def _records(path: Path) -> Iterator[tuple[int, str, Record]]:
@@ -78,7 +111,7 @@ def _records(path: Path) -> Iterator[tuple[int, str, Record]]:
                 names.append(element.text or "")
             elif tag not in _FIELDS:
                 names = []
-                record = [element.get("key", ""), names, "", "", ""]
+                record = [element.get("key", ""), names, "", "", "", element.get("publtype", "")]
                 found.append((element.sourceline, tag, record))
             else:
                 record[_FIELDS[tag]] = "".join(element.itertext()) if len(element) else element.text
@@ -89,7 +122,7 @@ def _batches(path: Path) -> Iterator[Iterator[Any]]:
     """The elements we read, for the records that each chunk completes; those are then freed."""
     parser = etree.XMLPullParser(
         events=["start"],
-        tag=["dblp", "dblpperson"],
+        tag=_ROOTS,
         load_dtd=True,
         resolve_entities=True,
         no_network=True,
@@ -111,11 +144,15 @@ def _batches(path: Path) -> Iterator[Iterator[Any]]:
                 yield itertools.takewhile(lambda x: x is not unfinished, root.iter(*tags))  # noqa: B023
                 del root[:-1]
                 pending = 0
+            elif root is None and pending > _ROOT_WITHIN:
+                raise UnknownFormatError(f"{path} is not DBLP's XML.", PAPERS.formats)
             elif pending > MAX_RECORD_BYTES:
-                raise DataError(f"{path} has no DBLP record in {MAX_RECORD_BYTES >> 20} MB of XML.")
+                limit = f"{MAX_RECORD_BYTES >> 20} MB"
+                raise DataError(f"{path}: an XML record is over {limit}, which is the limit.")
         top = parser.close()
-    if top.tag not in ("dblp", "dblpperson"):
-        raise DataError(f"{path} is not DBLP's XML: it starts with <{top.tag}>, not <dblp>.")
+    if top.tag not in _ROOTS:
+        problem = f"{path} is not DBLP's XML: it starts with <{top.tag}>, not <dblp>."
+        raise UnknownFormatError(problem, PAPERS.formats)
     yield _checked(top, path).iter(*_tags(top))
 
 

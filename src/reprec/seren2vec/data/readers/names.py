@@ -1,68 +1,159 @@
-"""One person's name as `First Last`, and the commas that do and do not part two people."""
+"""One person's name: as `First Last` for showing, and in a normal form for comparing."""
 
 import re
+import unicodedata
 
 from reprec._core.ids import as_id
 from reprec._reading.cells import SPACE
 
-_SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
-_COMMA = re.compile(rf",(?! *(?:{_SUFFIX.pattern}) *(?:,|$))")
-_INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]*){1,3}|(?:[^\W\d_]\.[ -]*)+")
-_NOBODY = {"others", "et al", "et al.", "anonymous", "[anonymous]", "[no author name available]"}
-_ET_AL = (" et al.", " et al", " and others")
-_LEADS = ("and ", "& ", "...", ". . .", "…")  # of the last name in a byline
-_OWN_COMMA = "\ue000"
+VERBATIM = "\ue000"
+"""Before a name that a format gives as one whole, such as BibTeX's `{Barnes and Noble}`."""
+SUFFIX = r"[JS][Rr]\.?|II|III|IV|2nd|3rd|4th"
+STRAY_INITIALS = ("I", "V", "X")
+"""Web of Science takes these for numerals, and writes `Orlov, A. V.` as `Orlov, A., V`."""
+
+_SUFFIX = re.compile(SUFFIX)
+_ENDS_IN_SUFFIX = re.compile(rf",? (?:{SUFFIX})$")
+_NUMERALS = {"2nd": "ii", "3rd": "iii", "4th": "iv"}
+_NOBODY = {
+    "others", "et al", "et al.", "anon", "anon.", "anonymous", "[anonymous]",
+    "[no author name available]", "[no authors listed]", "no authors listed",
+}  # fmt: skip
+_BEFORE_A_LAST_NAME = re.compile(r"^(?:and |& |null |\.\.\.|\. \. \.|…)[ .…]*")
+_AFTER_A_LAST_NAME = re.compile(r",? ?(?:\bet\.? al\.?| and others| null|\.\.\.|…)$")
+_ORGANISATION = re.compile(
+    r"\b(?:academy|administration|agency|alliance|association|board|cent(?:er|re)s?|coalition"
+    r"|collaborat\w+|college|commission|committee|consortium|corporation|council|department"
+    r"|federation|foundation|group|hospital|initiative|institut\w*|international|investigators"
+    r"|laborator\w+|ministry|national|network|office|organi[sz]ation|project|society|study"
+    r"|task force|team|universi\w+)\b",
+    re.IGNORECASE,
+)
+_COMPANY = re.compile(r", (?:Inc|Ltd|LLC|GmbH|Corp)\.?$")
+_DOTTED = re.compile(r"(?:[^\W\d_]\.[ -]*|[A-Z][hu]\.[ -]*)+[A-Z]?")  # Yu. and Zh. are initials too
+_TYPESET = str.maketrans({"‐": "-", "‑": "-", "–": "-", "’": "'", "`": "'", ",": " "})
+_DIGIT = re.compile(r"\d")
+_VOWEL = re.compile("[AEIOUYÀ-ÆÈ-ÏÒ-ÖØ-Ý]")
+_MOST_INITIALS = 3
+"""In a run of capitals such as `JRA`. Longer ones are words, if they can be spoken."""
 
 
 def plain_name(name: str) -> str:
     """The id for a name as it was written, or "" for what names nobody.
 
-    >>> [plain_name(x) for x in ("Han,  Jiawei", "King, Jr., Martin", "Ada Bo, Jr.", "et al.")]
-    ['Jiawei Han', 'Martin King Jr.', 'Ada Bo Jr.', '']
+    >>> [plain_name(x) for x in ("Han,  Jiawei", "King, Jr., Martin", "Apple, Inc.", "et al.")]
+    ['Jiawei Han', 'Martin King Jr.', 'Apple, Inc.', '']
     """
     name = as_id(name).strip(SPACE)
-    if "  " in name or "\n" in name or "\xa0" in name:
+    if "  " in name or "\n" in name or "\xa0" in name:  # a tab alone may be part of an id
         name = " ".join(name.split())
-    if name.startswith(_LEADS):
-        name = name.removeprefix("and ").lstrip("&.… ")
-    if name.endswith(_ET_AL):
-        name = next(name.removesuffix(end) for end in _ET_AL if name.endswith(end))
-    if "," in name:
-        parts = [part for piece in name.split(",") if (part := piece.strip())]
-        suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
-        parts = [part for part in parts if part not in suffixes]
-        name = " ".join([*reversed(parts), *suffixes]) if len(parts) <= 2 else name
-    return "" if name.lower() in _NOBODY else name.replace(_OWN_COMMA, ",")
+    if name.startswith(VERBATIM):
+        name = name.removeprefix(VERBATIM).strip()
+    else:
+        name = _AFTER_A_LAST_NAME.sub("", _BEFORE_A_LAST_NAME.sub("", name))
+        if "," in name and not is_organisation(name):
+            name = _turned_round(name)
+    return "" if name.lower() in _NOBODY else name
 
 
-def in_order(name: str) -> str:
-    """Mark a name such as `Apple, Inc.`, which `plain_name` must not turn round."""
-    return name.replace(",", _OWN_COMMA)
+def _turned_round(name: str) -> str:
+    parts = [part for piece in name.split(",") if (part := piece.strip())]
+    # In `Orlov, IV` the numeral can only be initials.
+    suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
+    if len(parts) == 2 and " " not in parts[0] and parts[1] in ("II", "IV", "JR", "SR"):
+        suffixes = []
+    parts = parts[:1] + [part for part in parts[1:] if part not in suffixes]
+    if len(parts) == 3 and parts[2] in STRAY_INITIALS:
+        parts = [parts[0], f"{parts[1]} {parts[2]}"]
+    return " ".join([*reversed(parts), *suffixes]) if len(parts) <= 2 else name
 
 
-def may_be_two(name: str) -> bool:
-    """Whether commas have whole names on both sides, as in `Ada Lo, Bo Li`."""
-    parts = comma_parts(name) if "," in name else []
-    return len(parts) > 1 and all(" " in part and not _INITIALS.fullmatch(part) for part in parts)
+def is_organisation(name: str) -> bool:
+    """Whether `name` is a group's, such as `SLATE Study Group`. `Council, Ada` is a person."""
+    if _COMPANY.search(name):
+        return True
+    return any(" " in part.strip() and _ORGANISATION.search(part) for part in name.split(","))
 
 
-def comma_parts(text: str) -> list[str]:
-    """What stands between the commas, but for the comma before a suffix such as Jr."""
-    return [part for piece in _COMMA.split(text) if (part := piece.strip())]
+def is_initials(text: str) -> bool:
+    """Whether `text` is nothing but initials, with or without a suffix such as Jr.
 
-
-def split_at_commas(text: str, commas_part_people: bool) -> list[str] | None:
-    """The names in `text`, or None if it is unclear. `commas_part_people` settles `A B, C D`.
-
-    >>> split_at_commas("Han, J., Pei, J.", False), split_at_commas("Ada Lo, Jr., Bo Li", True)
-    (['Han, J.', 'Pei, J.'], ['Ada Lo, Jr.', 'Bo Li'])
+    >>> [is_initials(x) for x in ("J.-P.", "JR", "J R", "M., Jr.", "Jo", "LI X", "李四")]
+    [True, True, True, True, False, False, False]
     """
-    parts = comma_parts(text)
-    surnames = len(parts) % 2 == 0 and all(len(part) > 1 for part in parts[::2])
-    if surnames and all(map(_INITIALS.fullmatch, parts[1::2])):
-        return [", ".join(pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
-    if all(" " in part for part in parts) and (commas_part_people or len(parts) > 2):
-        return parts
-    if len(parts) > 2:
-        return parts if commas_part_people else None
-    return [text]
+    text = _ENDS_IN_SUFFIX.sub("", text)
+    if _DOTTED.fullmatch(text):
+        return True
+    runs = re.findall(r"[^ .-]+", text)
+    longest = _MOST_INITIALS if len(runs) == 1 else 1
+    return text.isupper() and all(run.isalpha() and len(run) <= longest for run in runs)
+
+
+def ends_with_initials(name: str) -> bool:
+    """Whether `name` is written as PubMed and Scopus write it: `Han J`, `King M. Jr.`."""
+    words, _ = _without_suffix(name.split())
+    return (
+        len(words) > 1
+        and is_initials(words[-1])
+        and not _surely_initials(words[0].rstrip(".") or ".")
+    )
+
+
+def name_keys(name: str, initials_last: bool = False) -> tuple[str, str]:
+    """The normal form of a plain name, and a second one if its capitals can be read in two ways.
+
+    Full stops, letter case and the spaces between initials do not count, nor whether initials
+    come first or last. `initials_last` says that the source writes `Han JA`, so that JA is no
+    surname. A single word, or a name with a number, is an id and stays as it is.
+
+    >>> {name_keys(x) for x in ("O. P. Renn", "O.P. Renn", "O P RENN", "Renn O.P.", "OP Renn")}
+    {('o p renn', '')}
+    >>> name_keys("JO SMITH")
+    ('jo smith', 'j o smith')
+    """
+    text = unicodedata.normalize("NFKC", name).translate(_TYPESET)
+    if " " not in text and not (text[:1].isupper() and text[1:2] == "."):
+        return name, ""
+    words = [word for piece in text.replace(".", " ").split() if (word := piece.strip("-"))]
+    words, suffix = _without_suffix(words)
+    if len(words) < 2 or _DIGIT.search("".join(words)):
+        return name, ""
+
+    first, last = 0, len(words) - 1
+    initials = {place for place, word in enumerate(words) if _surely_initials(word)}
+    # Capitals that can be spoken, such as JO, are initials unless the surname is in capitals too.
+    maybe = {place for place, x in enumerate(words) if x.isupper() and is_initials(x)} - initials
+    doubt = set[int]()
+    if last in maybe and initials_last and first not in initials:
+        initials.add(last)
+    elif words[last].isupper() and last not in initials:
+        doubt = maybe & ({first} if words[first].isupper() else {last})
+    elif last not in initials:
+        initials |= maybe
+    other = _key(words, initials | doubt, suffix) if doubt else ""
+    return _key(words, initials, suffix), other
+
+
+def _surely_initials(word: str) -> bool:
+    if len(word) == 1 or word[1] == "-":
+        return all(len(x) == 1 and x.lower() != x.upper() for x in word.split("-"))
+    return word.isascii() and word.isalpha() and word.isupper() and not _VOWEL.search(word)
+
+
+def _without_suffix(words: list[str]) -> tuple[list[str], list[str]]:
+    if len(words) > 2 and _SUFFIX.fullmatch(words[-1]):
+        return words[:-1], [_NUMERALS.get(words[-1], words[-1])]
+    return words, []
+
+
+def _key(words: list[str], initials: set[int], suffix: list[str]) -> str:
+    spelled = [
+        " ".join(word.replace("-", "")) if place in initials else word
+        for place, word in enumerate(words)
+    ]
+    if 0 not in initials:
+        end = len(words)
+        while end - 1 in initials:
+            end -= 1
+        spelled = spelled[end:] + spelled[:end]
+    return " ".join(spelled + suffix).casefold()

@@ -1,9 +1,8 @@
-"""The columns of a table of papers, and the steps that every format's papers go through."""
+"""The steps that the papers of every format go through: each paper once, each person once."""
 
 import itertools
-import re
 from collections.abc import Mapping
-from datetime import date
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,170 +10,189 @@ from numpy.typing import NDArray
 
 from reprec._reading import cells
 from reprec._reading.intake import Intake
-from reprec._reading.schema import Schema
 from reprec._reading.tables import Table, joint_intake
 from reprec.seren2vec.data.clean import TEXT_COLUMNS, CleanPapers
-from reprec.seren2vec.data.readers.bylines import read_credits
-from reprec.seren2vec.data.readers.people import apply_aliases, label_people
-from reprec.seren2vec.settings import MAX_AUTHORS
+from reprec.seren2vec.data.readers.affiliations import affiliation_rows
+from reprec.seren2vec.data.readers.aliases import apply_aliases
+from reprec.seren2vec.data.readers.copies import find_copies
+from reprec.seren2vec.data.readers.matching import Words, align, words_of
+from reprec.seren2vec.data.readers.names import name_keys
+from reprec.seren2vec.data.readers.people import People
+from reprec.seren2vec.data.readers.rows import Years, clean_rows
+from reprec.seren2vec.data.settings import MAX_AUTHORS
 
-# Beside plain words, the headers of Scopus, Web of Science, Zotero and IEEE Xplore exports.
-PAPERS = Schema(
-    {
-        "year": "year, publication_year, pub_year, py, date, publication_date, published",
-        "title": "title, article_title, document_title, paper_title, ti",
-        "authors": "author_full_names, authors, author, author_names, author(s), af, au",
-        "author_ids": "author_ids, author(s) id",
-        "key": "key, eid, paper_id, id, doi",
-        "venue": "venue, source_title, publication_title, journal, booktitle, conference, so",
-        "affiliations": "affiliations",
-        "area": "area",
-        "abstract": "abstract, abstract_note, ab",
-    },
-    required=("year", "authors", "title"),
-    lists=("authors",),
-    dispensable=("title",),
-)
-_YEAR = r"(?:^|\D)((?:1[5-9]|20)\d\d)(?:\D|$|[01]\d[0-3]\d$)"
-_UNDATED = r"n\.? ?d\.?|no date|undated|in press|forthcoming|to appear|submitted|accepted|preprint"
-_PUNCTUATION = "[ !-/:-@`{-~\u2010-\u2027]"
 
-Years = tuple[int, int] | None
+@dataclass(frozen=True)
+class _Records:
+    """The papers of all tables, numbered from 0, and their authors (see `Mentions`)."""
+
+    papers: pd.DataFrame
+    mentions: pd.DataFrame
+    """Sorted by `paper`."""
+    forms: pd.DataFrame
 
 
 def clean_papers(
     tables: list[Table], aliases: Mapping[str, str], homepages: Mapping[str, str], years: Years
 ) -> CleanPapers:
-    """The papers with a year and an author, each once, with `authors` as tuples of distinct ids."""
-    frames, listed, offset = [], [], 0
-    for source, table in enumerate(tables):
-        frame, credits = _clean(table, years)
-        frames.append(frame.assign(source=source))
-        listed.append(credits.assign(paper=offset + frame.index.get_indexer(credits.index)))
-        offset += len(frame)
-    papers, intake = pd.concat(frames, ignore_index=True), joint_intake(tables)
-    credits = pd.concat(listed, ignore_index=True)
-
-    names = label_people(credits["name"], credits["id"], intake)
-    names = apply_aliases(names, homepages, intake, "names that DBLP lists as another's alias")
-    unused = aliases.keys() - set(names[names.isin(list(aliases))])
-    intake.noted["aliases that match no author"] += len(unused)
-    names = apply_aliases(names, aliases, intake, "names replaced through the aliases")
-
+    """The papers with a year and an author. `homepages` are DBLP's own aliases."""
+    records = _gather(tables, years, {**homepages, **aliases})
+    papers, mentions, forms = records.papers, records.mentions, records.forms
+    intake = joint_intake(tables)
     for name in ("venue", "area"):
         papers[name] = cells.one_spelling(papers[name], intake, name)
-    papers["authors"] = _bylines(credits["paper"].to_numpy(), names, intake)
-    papers = _merge_copies(papers, intake)
+
+    people = People(forms)
+    kept, same_person = _merge_copies(records, intake)
+    identity = people.of_form[mentions["form"]]
+    people.join((identity[group] for group in same_person), intake)
+    for group in same_person:  # on their own paper, all are whoever the fullest name says
+        identity[group] = max(identity[group], key=lambda number: people[number].rank)
+    person = people.person[identity]
+    shown = kept[mentions["paper"]]
+
+    labels = people.labels(np.unique(person[shown]), intake)
+    spellings = _spellings(forms, mentions["form"].to_numpy(), person, labels, intake)
+    labels, spellings, used = apply_aliases(labels, spellings, homepages)
+    intake.merged["names that DBLP lists as another's alias"] += used
+    labels, spellings, used = apply_aliases(labels, spellings, aliases)
+    intake.merged["names replaced through the aliases"] += used
+    intake.noted["aliases that match no author"] += len(aliases) - used
+
+    number_of_label, authors = pd.factorize(labels)
+    author = number_of_label[labels.index.searchsorted(person[shown])]
+    mentions, papers = mentions[shown], papers[kept]
+    papers["authors"] = _bylines(mentions["paper"].to_numpy(), author, authors, intake)
+    _note_oddities(papers, intake)
+
+    columns = ["year", *TEXT_COLUMNS, "authors"]
+    if (papers["weight"] != 1).any():
+        columns.append("weight")
+    clean = CleanPapers(papers[columns], intake, dict(sorted(spellings.items())))
+    if "institutions" not in mentions:
+        return clean
+    affiliations = affiliation_rows(mentions.assign(author=authors.array.take(author)), intake)
+    return CleanPapers(clean.papers, intake, clean.spellings, affiliations)
+
+
+def _gather(tables: list[Table], years: Years, aliases: Mapping[str, str]) -> _Records:
+    frames, mentions, forms = [], [], []
+    paper_count = form_count = 0
+    for source, table in enumerate(tables):
+        frame, found = clean_rows(table, years)
+        table.frame = pd.DataFrame()  # its memory is needed for the rest
+        paper = paper_count + frame.index.get_indexer(found.rows.index)
+        form, used = pd.factorize(found.rows["form"])
+        frames.append(frame.assign(source=source))
+        mentions.append(found.rows.assign(paper=paper, form=form_count + form))
+        forms.append(found.forms.take(used).assign(count=np.bincount(form)))
+        paper_count, form_count = paper_count + len(frame), form_count + len(used)
+    records = _Records(*(pd.concat(x, ignore_index=True) for x in (frames, mentions, forms)))
+
+    # Copies of a paper are compared under the names that aliases give.
+    names, keys = records.forms["name"], records.forms["key"]
+    aliased = names.isin(list(aliases))
+    if aliased.any():
+        keys = keys.mask(aliased, names[aliased].map(lambda name: name_keys(aliases[name])[0]))
+    records.forms["compared"] = keys.mask(keys == "", records.forms["id"])
+    return records
+
+
+def _merge_copies(records: _Records, intake: Intake) -> tuple[NDArray[np.bool_], list[list[int]]]:
+    """Which papers are kept, and the groups of mentions that are one person on one paper.
+
+    The copy with the fullest byline is kept, and takes what it lacks from the others.
+    """
+    papers, mentions, forms = records.papers, records.mentions, records.forms
+    starts = np.searchsorted(mentions["paper"], np.arange(len(papers) + 1))
+    form, compared, has_id = mentions["form"].to_numpy(), forms["compared"].array, forms["id"] != ""
+    ids_before = np.concatenate([[0], np.cumsum(has_id.to_numpy()[form])])
+
+    def byline_of(paper: int) -> list[Words]:
+        return [words_of(compared[number]) for number in form[starts[paper] : starts[paper + 1]]]
+
+    groups = find_copies(papers, byline_of, intake)
+    rows = [paper for group in groups for paper in group]
+    texts = papers.loc[rows, ["abstract", "area", "venue", "key", "title", "year"]]
+    text_of = dict(zip(rows, texts.to_numpy().tolist(), strict=True))
+
+    def merit(paper: int) -> tuple[object, ...]:
+        byline, ids = byline_of(paper), ids_before[starts[paper + 1]] - ids_before[starts[paper]]
+        letters = sum(len(word) for words in byline for word in words)
+        return len(byline), ids, letters, text_of[paper], byline
+
+    kept, same_person = np.ones(len(papers), bool), list[list[int]]()
+    for group in groups:
+        group.sort(key=merit, reverse=True)
+        kept[group[1:]] = False
+        byline = byline_of(group[0])
+        people = [[starts[group[0]] + place] for place in range(len(byline))]
+        for copy in group[1:]:
+            for mention, place in enumerate(align(byline, byline_of(copy)), starts[copy]):
+                if place is not None:
+                    people[place].append(mention)
+        same_person += [person for person in people if len(person) > 1]
+    intake.merged["copies of a paper"] += int((~kept).sum())
+
+    for name in ("title", "venue", "area", "abstract"):
+        _fill_blanks(papers, name, groups)
+    if "institutions" in mentions:
+        _fill_blanks(mentions, "institutions", same_person)
+    return kept, same_person
+
+
+def _fill_blanks(frame: pd.DataFrame, name: str, groups: list[list[int]]) -> None:
+    """Give the first row of each group the first text that any of its rows has."""
+    if groups:
+        firsts = np.repeat([group[0] for group in groups], [len(group) for group in groups])
+        texts = frame[name][list(itertools.chain(*groups))].replace("", None)
+        filled = texts.groupby(firsts).first().dropna()
+        frame[name] = filled.reindex(frame.index).fillna(frame[name])
+
+
+def _spellings(
+    forms: pd.DataFrame,
+    form: NDArray[np.intp],
+    person: NDArray[np.intp],
+    labels: pd.Series,
+    intake: Intake,
+) -> dict[str, str]:
+    """Each name as it was written, and in its plain form, that is one person's and nobody's id."""
+    form, person = np.divmod(pd.unique(form * len(forms) + person), max(len(forms), 1))
+    found = forms[["written", "name"]].take(form).assign(label=labels.reindex(person).array)
+    found = found.dropna()
+    others = found[(found["name"] != found["label"]) & (found["name"] != "")]
+    others = others[~others["label"].str.endswith(")")].drop_duplicates(["name", "label"])
+    intake.merged["other spellings of a person's name"] += len(others)
+
+    texts = [found[[name, "label"]].rename(columns={name: "text"}) for name in ("written", "name")]
+    spelled = pd.concat([x[x["text"] != x["label"]] for x in texts])
+    spelled = spelled.drop_duplicates().drop_duplicates("text", keep=False)
+    if spelled.empty:
+        return {}
+    spelled = spelled[(pd.Index(labels).get_indexer(spelled["text"]) < 0) & (spelled["text"] != "")]
+    return dict(zip(spelled["text"].tolist(), spelled["label"].tolist(), strict=True))
+
+
+def _bylines(
+    paper: NDArray[np.intp], author: NDArray[np.intp], names: pd.Index, intake: Intake
+) -> pd.Series:
+    """Each paper's distinct names as a tuple, from mentions that are sorted by paper."""
+    again = pd.Index(paper * len(names) + author).duplicated()
+    intake.merged["authors listed twice on one paper"] += int(again.sum())
+    listed = tuple(names.to_numpy(object)[author[~again]].tolist())  # one string an author
+    papers, starts = np.unique(paper[~again], return_index=True)
+    spans = itertools.pairwise([*starts.tolist(), len(listed)])
+    return pd.Series([listed[start:end] for start, end in spans], papers, object)
+
+
+def _note_oddities(papers: pd.DataFrame, intake: Intake) -> None:
     crowds = int((papers["authors"].map(len) > MAX_AUTHORS).sum())
     intake.noted[f"papers with over {MAX_AUTHORS} authors, which by default add no ties"] += crowds
+    cut = int((papers["weight"] == 0).sum())
+    intake.noted["papers of a large team whose byline was cut short, which add no ties"] += cut
     intake.noted["papers without a title"] += int((papers["title"] == "").sum())
-    spelled = pd.concat([credits[k].to_frame("as").assign(id=names) for k in ("written", "name")])
-    spelled = spelled.drop_duplicates().drop_duplicates("as", keep=False).sort_values("as")
-    spelled = spelled[~spelled["as"].isin(names) & (spelled["as"] != "")]
-    given = credits.assign(author=names)[credits["paper"].isin(papers.index)]
-    given = given[given["institutions"] != ""]
-    given = given.assign(institution=given["institutions"].str.split("\x1e")).explode("institution")
-    return CleanPapers(
-        papers[["year", *TEXT_COLUMNS, "authors"]],
-        intake,
-        dict(zip(spelled["as"], spelled["id"], strict=True)),
-        given[["paper", "author", "institution"]],
-    )
-
-
-def year_in(text: str) -> str:
-    """The year in a date or a phrase, or "".
-
-    >>> year_in("2011/05/01/"), year_in("May 2011"), year_in("in press")
-    ('2011', '2011', '')
-    """
-    return found[1] if (found := re.search(_YEAR, text)) else ""
-
-
-def outside(years: tuple[int, int]) -> str:
-    """Why a paper of another year was dropped."""
-    return f"papers outside {years[0]}-{years[1]}"
-
-
-def _clean(table: Table, years: Years) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The table's usable papers, and their authors."""
-    credits, rows = read_credits(table), table.frame.index
-    table.drop(pd.Series(~rows.isin(credits.index), rows), "papers without an author")
-    table.frame["year"] = _years(table)
-    table.drop(table.frame["year"].isna(), "papers without a year")
-    if years:
-        table.drop(~table.frame["year"].between(*years), outside(years))
-    frame = table.frame[["year"]].astype(int)
-    odd = ~frame["year"].between(1500, date.today().year + 1)
-    table.intake.noted["papers dated before 1500, or after next year"] += int(odd.sum())
-    for name in TEXT_COLUMNS:
-        read = cells.known if name in ("venue", "area") else cells.text
-        frame[name] = read(table.frame[name]) if name in table.frame else ""
-    frame["title"] = frame["title"].str.replace("\xa0", " ")
-    frame["abstract"] = frame["abstract"].replace("[No abstract available]", "")
-    return _join_rows(frame, credits[credits.index.isin(frame.index)], table)
-
-
-def _join_rows(
-    frame: pd.DataFrame, credits: pd.DataFrame, table: Table
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A table with a row for each author of a paper, as a database join gives, has one byline.
-
-    Rows are one paper's if they share a key, a year and a title. Without keys that takes a table
-    with no co-authors at all, since unrelated people do write an "Editorial" in the same year.
-    """
-    alone = credits[~credits.index.duplicated(keep=False)]
-    rows = frame.loc[alone.index, ["key", "year", "title"]].assign(
-        name=alone["name"], row=alone.index
-    )
-    rows = rows[(rows["key"] != "") | ((rows["title"] != "") & (len(alone) == len(credits)))]
-    papers = rows.groupby(["key", "year", "title"])
-    first = papers["row"].transform("first")[papers["name"].transform("nunique") > 1]
-    later = first[first != first.index]
-    if later.empty:
-        return frame, credits
-    table.intake.merged["rows that add an author to an earlier row's paper"] += len(later)
-    credits = credits.rename(index=later.to_dict()).sort_index(kind="stable")
-    return frame.drop(index=later.index), credits
-
-
-def _years(table: Table) -> pd.Series:
-    found = cells.known(table.frame["year"])
-    spelled = found.drop_duplicates()
-    years = cells.whole_numbers(spelled).where(lambda years: years < 10_000)
-    years = years.fillna(cells.numbers(spelled.map(year_in)))
-    undated = (spelled == "") | spelled.str.lower().str.fullmatch(_UNDATED)
-    table.refuse(years.isna() & ~undated, "year", "is not a year")
-    return pd.Series(years.to_numpy()[pd.Index(spelled).get_indexer(found)], found.index)
-
-
-def _bylines(papers: NDArray[np.int64], names: pd.Series, intake: Intake) -> pd.Series:
-    """Each paper's distinct names as a tuple. `papers` counts up from 0 and skips none."""
-    codes, distinct = pd.factorize(names)
-    again = pd.Index(papers * len(distinct) + codes).duplicated()
-    intake.merged["authors listed twice on one paper"] += int(again.sum())
-    listed = tuple(distinct.to_numpy(object)[codes[~again]].tolist())  # one string an author
-    ends = np.bincount(papers[~again]).cumsum().tolist()
-    return pd.Series([listed[a:b] for a, b in itertools.pairwise([0, *ends])], dtype=object)
-
-
-def _merge_copies(papers: pd.DataFrame, intake: Intake) -> pd.DataFrame:
-    """Keep one of the copies of a paper: those with one key, or in different files.
-
-    Within a file, a year, title and byline can rightly repeat: think of a journal's editorials.
-    """
-    alike = papers.assign(words=papers["title"].str.lower())
-    if papers["source"].nunique() > 1:  # each format has its own dashes, quotes and full stops
-        alike["words"] = alike["words"].str.replace(_PUNCTUATION, "", regex=True)
-    alike = alike[alike.duplicated(["year", "words"], keep=False)]
-    alike = alike.assign(byline=["|".join(byline) for byline in alike["authors"]])
-    same = ["year", "words", "byline"]
-    alike = alike.sort_values(["abstract", "area", "venue", "key", "title"], ascending=False)
-    repeated = alike.duplicated([*same, "key"]) & (alike["key"] != "")
-    alike = alike[~repeated]
-    alike = alike.assign(nth=alike.groupby([*same, "source"]).cumcount())
-    copied = alike.duplicated([*same, "nth"]) & (alike["words"] != "")
-    intake.merged["copies of a paper"] += int(repeated.sum() + copied.sum())
-    twins = alike[~copied & (alike["words"] != "")].duplicated(same).sum()
-    intake.noted["papers with the year, title and authors of another, kept"] += int(twins)
-    return papers.drop(index=[*repeated.index[repeated], *copied.index[copied]])
+    titled = papers[["year", "authors"]].assign(title=papers["title"].str.lower())
+    titled = titled[titled.duplicated(["year", "title"], keep=False) & (titled["title"] != "")]
+    twins = int(titled.duplicated().sum())
+    intake.noted["papers with the year, title and authors of another, kept"] += twins

@@ -1,53 +1,69 @@
-"""Papers as JSON records: OpenAlex works, and AMiner's citation data."""
+"""Papers as JSON records: OpenAlex works, CSL-JSON and Crossref items, and AMiner's data."""
 
 from typing import Any
 
 from reprec._reading.formats.json_records import Record
+from reprec.seren2vec.data.readers.list_cells import author_cells
+from reprec.seren2vec.data.readers.rows import year_in
 
-_NO_AUTHOR_ID = "A9999999999"  # OpenAlex's id for everyone it has not identified
+_CSL_FIELDS = {"issued", "container-title", "citation-key"}
 
 
 def paper_row(record: Record) -> Record:
-    """Flatten a record of either source. A record that is flat already stays as it is."""
-    return _openalex(record) if "authorships" in record else _aminer(record)
+    """Flatten a record of any of these sources. A record that is flat already stays as it is."""
+    if "authorships" in record:
+        return _openalex(record)
+    if _CSL_FIELDS & record.keys() or ("type" in record and isinstance(record.get("author"), list)):
+        return _csl(record)
+    return _aminer(record)
 
 
 def _openalex(work: Record) -> Record:
-    people = [(entry.get("author") or {}, entry) for entry in work["authorships"] or ()]
-    ids = [_last_part(author.get("id")) for author, _ in people]
+    authorships = work["authorships"] or ()
     source = (work.get("primary_location") or {}).get("source") or work.get("host_venue") or {}
+    cut = work.get("is_authors_truncated") or (work.get("authors_count") or 0) > len(authorships)
     return {
-        "key": _last_part(work.get("id")),
+        "key": work.get("id"),
+        "doi": work.get("doi"),
         "year": work.get("publication_year") or work.get("publication_date"),
         "title": work.get("title") or work.get("display_name"),
-        "authors": [a.get("display_name") or entry.get("raw_author_name") for a, entry in people],
-        "author_ids": ["" if found == _NO_AUTHOR_ID else found for found in ids],
-        "affiliations": [
-            [x["display_name"] for x in entry.get("institutions") or () if x.get("display_name")]
-            for _, entry in people
-        ],
+        **author_cells(authorships),
         "venue": source.get("display_name"),
-        "abstract": _abstract(work.get("abstract_inverted_index")),
+        "abstract": _abstract(work.get("abstract_inverted_index")) or work.get("abstract"),
+        **({"is_authors_truncated": "true"} if cut else {}),
     }
+
+
+def _csl(item: Record) -> Record:
+    issued = item.get("issued") or item.get("published") or item.get("year") or item.get("date")
+    if isinstance(issued, dict):
+        issued = issued.get("date-parts") or issued.get("raw") or issued.get("literal")
+    return {
+        "key": item.get("id"),
+        "doi": item.get("DOI") or item.get("doi"),
+        "year": year_in(str(issued)),
+        "title": _only(item.get("title")),
+        **author_cells(item.get("author") or ()),
+        "venue": _only(item.get("container-title") or item.get("event-title") or item.get("venue")),
+        "abstract": item.get("abstract"),
+    }
+
+
+def _only(value: Any) -> Any:
+    """Crossref puts a title in a list."""
+    return next(iter(value), None) if isinstance(value, list) else value
 
 
 def _aminer(record: Record) -> Record:
     """Version 10 lists authors by name; later ones give each an object with an id."""
     row, authors, venue = dict(record), record.get("authors"), record.get("venue")
-    if isinstance(authors, list) and any(isinstance(author, dict) for author in authors):
-        row["authors"] = [author.get("name") for author in authors]
-        row["author_ids"] = [
-            author.get("id") or author.get("_id") or author.get("authorId") for author in authors
-        ]
+    if isinstance(authors, list) and authors:
+        row |= {name: cell for name, cell in author_cells(authors).items() if cell}
     if isinstance(venue, dict):
         row["venue"] = venue.get("raw") or venue.get("name")
     if not record.get("abstract") and "indexed_abstract" in record:
         row["abstract"] = _abstract(record["indexed_abstract"])
     return row
-
-
-def _last_part(address: str | None) -> str:
-    return (address or "").rpartition("/")[2]
 
 
 def _abstract(index: Any) -> str:

@@ -1,0 +1,219 @@
+"""From a table's cells of authors to one row for each author of each paper: a mention."""
+
+import html
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from reprec._reading import cells
+from reprec._reading.tables import Table
+from reprec.seren2vec.data.readers import bylines, names
+from reprec.seren2vec.data.readers.affiliations import institutions_of_mentions
+from reprec.seren2vec.data.readers.list_cells import MARK, entries_of, joined, unpack_lists
+
+_ENTITY = re.compile(r"&#?\w+;")
+_WIDE_SEPARATORS = "[\uff1b\uff0c\u3001]"  # as typed in Chinese and Japanese
+_PROSE = r" and | & |\w \S+, \S+ \w"
+_BARE_INITIALS = r"\S [A-Z]{1,3}[,;]"
+# A word in the middle of a byline that ends one name and starts the next, but is no McKay.
+_RUN_TOGETHER = r" \S*\p{Ll}\p{Lu}\S* "
+_INNER_CAPITAL = r"\b(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[AE]l)(\p{Lu})"
+_SCOPUS_ID = r" \((\d+)\)\s*$"
+_OPENALEX = "https://openalex.org/"
+_NO_ID = [*cells.UNKNOWN, "[no author id available]", "a9999999999", "a5317838346"]
+"""The last two are OpenAlex's, for everyone it has not identified and for deleted authors."""
+_STRAY_ROWS = 0.05
+"""The share of rows whose ids may fail to fit their names before the column itself is in doubt."""
+_DBLP_KEY = r"(?:\w+:)?(?:conf|journals|books|series|phd|reference|tr|ms)/[^/ ]+/?"
+_WORD = "[A-Z][a-zà-öø-ÿ]+(?:-[A-Z]?[a-zà-öø-ÿ]+)?"
+_ORDINARY_NAME = rf"(?:(?:{_WORD}|[A-Z]\.) )+{_WORD}"
+"""Such a name is plain already, and its key is its lower case without the full stops."""
+_INITIALS_LAST = r"[^,]*\p{Ll} (?:\p{Lu}\.?-?){1,3}"
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """The authors of a table's papers. Work on text is done once for each distinct `form`."""
+
+    rows: pd.DataFrame
+    """In byline order, under the label of their paper: a `form`, and perhaps `institutions`."""
+    forms: pd.DataFrame
+    """A name as `written`, its plain `name`, its `key` and `other_key` (see `name_keys`), the
+    author's `id` or "", and whether it is `from_dblp`, whose names are ids."""
+
+
+def read_mentions(table: Table) -> Mentions:
+    """Every author that `table` names."""
+    unpack_lists(table)
+    id_lists = _id_lists(table)
+    written = _written_names(table, id_lists)
+    ids = None
+    if "full names" in table.headers.get("authors", "").lower():  # Scopus: Han, Jiawei (123)
+        ids = written.str.extract(_SCOPUS_ID, expand=False).fillna("")
+        written = written.str.replace(_SCOPUS_ID, "", regex=True)
+    elif id_lists is not None:
+        ids = _fitted_ids(table, id_lists, _sizes(written, table))
+
+    form, forms = _distinct_forms(table, written, ids)
+    rows = pd.DataFrame({"form": form}, written.index)
+    if (institutions := institutions_of_mentions(table, written)) is not None:
+        rows["institutions"] = institutions.array
+    somebody = ((forms["name"] != "") | (forms["id"] != "")).to_numpy()
+    return Mentions(rows[somebody[form]], forms)
+
+
+def _written_names(table: Table, id_lists: pd.Series | None) -> pd.Series:
+    found = _tidied(table.frame["authors"])
+    listed = found.str.startswith(MARK)
+    marked = ~listed & found.str.contains("[|;]")
+    prose = found[~listed & ~marked]
+    _refuse_run_together(table, prose, marked.sum())
+
+    lists = found.where(listed | (found == ""), _at_marks(found.str.removesuffix(";")))
+    settled = pd.Series(False, found.index)
+    if id_lists is not None:  # where ids show how many people there are, no name is split
+        bars = found.str.count(r"\|")
+        barred = ~listed & (bars > 0) & (bars + 1 == id_lists.str.count(MARK))
+        lists = lists.mask(barred, MARK + found.str.replace("|", MARK))
+        settled = lists.str.count(MARK) == id_lists.str.count(MARK)
+    entries = entries_of(lists)
+
+    open_ = entries.str.contains(bylines.MAY_BE_SEVERAL).to_numpy() & ~settled[entries.index]
+    if not open_.any():
+        return entries
+    open_ = open_.to_numpy()
+    is_entry = (listed | marked)[entries.index[open_]].tolist()
+    texts = list(zip(entries[open_].tolist(), is_entry, strict=True))
+    counts = Counter(texts)
+    habits = bylines.Habits(
+        marks_people=marked.any() and marked.sum() >= prose.str.contains(_PROSE).sum(),
+        commas_part_people=bylines.commas_part_people(counts),
+    )
+    split = {text: bylines.split_byline(*text, habits) for text in counts}
+    unclear = [split[text] is None and not text[1] for text in texts]
+    table.refuse(
+        pd.Series(unclear, entries.index[open_], bool),
+        "authors",
+        "has commas that may stand between people or within names. Put ; between people",
+    )
+    if kept := [text for (text, _), people in split.items() if people is None]:
+        why = f"names such as {min(kept)[:60]!r}, kept whole though they may be several"
+        table.intake.noted[why] += len(kept)
+    entries = MARK + entries
+    entries[open_] = [joined(split[text] or text[:1]) for text in texts]
+    return entries_of(entries)
+
+
+def _tidied(found: pd.Series) -> pd.Series:
+    wide = ~found.str.isascii()
+    found = found.mask(wide, found[wide].str.replace(_WIDE_SEPARATORS, ";", regex=True))
+    coded = found.str.contains(_ENTITY.pattern)  # the ; of &uuml; parts nothing
+    if coded.any():
+        found[coded] = [_ENTITY.sub(lambda x: html.unescape(x[0]), text) for text in found[coded]]
+    # PubMed closes `Smith J, Lee K.` with a full stop.
+    texts = found[~found.str.startswith(MARK)]
+    bare = texts.str.contains(_BARE_INITIALS).sum()
+    if bare and bare > texts.str.contains(r"\.[,;| ]").sum():
+        found[texts.index] = texts.str.removesuffix(".")
+    return found
+
+
+def _at_marks(texts: pd.Series) -> pd.Series:
+    return MARK + texts.str.replace(";", MARK).str.replace("|", MARK)
+
+
+def _sizes(entries: pd.Series, table: Table) -> pd.Series:
+    """How many of `entries` each row of the table has."""
+    return entries.index.value_counts().reindex(table.frame.index, fill_value=0)
+
+
+def _refuse_run_together(table: Table, unmarked: pd.Series, marked_rows: int) -> None:
+    """Springer's CSV has `Ada LoBo Li`, which cannot be parted with any certainty."""
+    plain = unmarked.str.replace(_INNER_CAPITAL, r"\1", regex=True)
+    run_together = plain.str.contains(_RUN_TOGETHER) & ~plain.str.contains(r" and |\n")
+    parted = marked_rows + (~run_together & unmarked.str.contains(bylines.MAY_BE_SEVERAL)).sum()
+    listed = ~unmarked.str.contains(", ")
+    if (run_together & listed).sum() > max(parted, len(table.frame) / 5):
+        advice = "has names that run together, as in Springer's CSV. Export RIS or BibTeX instead"
+        table.refuse(run_together & listed, "authors", advice)
+
+
+def _id_lists(table: Table) -> pd.Series | None:
+    if "author_ids" not in table.frame:
+        return None
+    found = table.frame["author_ids"]
+    found = found.mask(found.str.lower().isin(_NO_ID), "")
+    return found.where(
+        found.str.startswith(MARK) | (found == ""), _at_marks(found.str.removesuffix(";"))
+    )
+
+
+def _fitted_ids(table: Table, id_lists: pd.Series, sizes: pd.Series) -> pd.Series:
+    """An id or "" for each author."""
+    counts = id_lists.str.count(MARK)
+    last_is_empty = table.frame["author_ids"].str.endswith(";") & (counts + 1 == sizes)
+    id_lists = id_lists.mask(last_is_empty, id_lists + MARK)
+    unread = (id_lists == "") | (sizes == 0)
+    misfit = ~unread & ~last_is_empty & (counts != sizes)
+    if misfit.mean() > _STRAY_ROWS:
+        advice = 'are not one for each author. To leave them unread, pass --column author_ids=""'
+        table.refuse(misfit, "author_ids", advice)
+    why = "papers whose author ids were left unread, as they are not one for each author"
+    table.intake.noted[why] += int(misfit.sum())
+    blanks = pd.Series(MARK, sizes.index, "str").str.repeat(sizes)
+    ids = entries_of(id_lists.mask(unread | misfit, blanks))
+    ids = ids.str.strip().str.removeprefix(_OPENALEX)
+    return ids.mask(ids.str.lower().isin(_NO_ID), "")
+
+
+def _distinct_forms(
+    table: Table, written: pd.Series, ids: pd.Series | None
+) -> tuple[np.ndarray, pd.DataFrame]:
+    spelling, spellings = pd.factorize(written.str.strip())
+    forms = _spelled(table, pd.Series(spellings, dtype="str"))
+    id_number, id_names = (0, pd.Index([""])) if ids is None else pd.factorize(ids)
+    from_dblp = np.zeros(len(written), bool)
+    if "key" in table.frame:
+        keys = cells.text(table.frame["key"])
+        from_dblp = keys.str.match(_DBLP_KEY)[written.index].to_numpy(bool)
+
+    shape = len(spellings), len(id_names), 2
+    form, distinct = pd.factorize(np.ravel_multi_index((spelling, id_number, from_dblp), shape))
+    spelling, id_number, from_dblp = np.unravel_index(distinct, shape)
+    forms = forms.take(spelling).reset_index(drop=True)
+    return form, forms.assign(id=id_names.array.take(id_number), from_dblp=from_dblp == 1)
+
+
+def _spelled(table: Table, written: pd.Series) -> pd.DataFrame:
+    """What each distinct spelling means. Most need no more than lower case, which is quick."""
+    odd = ~written.str.fullmatch(_ORDINARY_NAME)
+    texts = written[odd].tolist()
+    plain = [names.plain_name(text) for text in texts]
+    initials_last = bool(written.str.fullmatch(_INITIALS_LAST).mean() > 0.5)
+    keys = [names.name_keys(name, initials_last) for name in plain]
+    _note_commas(table, texts, plain)
+
+    columns = {
+        "written": [text.removeprefix(names.VERBATIM) for text in texts],
+        "name": plain,
+        "key": [key for key, _ in keys],
+        "other_key": [other for _, other in keys],
+    }
+    usual = written[~odd]
+    lower = usual.str.lower().str.replace(".", "")
+    forms = pd.DataFrame(
+        {"written": usual, "name": usual, "key": lower, "other_key": ""}, dtype="str"
+    )
+    return pd.concat([forms, pd.DataFrame(columns, written.index[odd], dtype="str")]).sort_index()
+
+
+def _note_commas(table: Table, texts: list[str], plain: list[str]) -> None:
+    turned = {text: name for text, name in zip(texts, plain, strict=True) if "," in text}
+    turned = {text: name for text, name in turned.items() if name and "," not in name}
+    table.intake.noted["names turned round from 'Last, First'"] += len(set(turned.values()))
+    if doubtful := [text for text in turned if bylines.may_be_two(text)]:
+        why = f"names such as {min(doubtful)[:60]!r}, read as one person with the surname first"
+        table.intake.noted[why] += len(doubtful)
