@@ -29,8 +29,8 @@ def test_shipped_configs_are_valid(name, quick):
 
 def test_numbers_and_overrides(read):
     text = GOOD + "methods: {DeepWalk: {learning_rate: 1e-3, walks: 50}}"
-    (arm,) = read(text, quick=True).all_methods()
-    assert arm.settings == {"learning_rate": 0.001, "walks": 2}
+    (method,) = read(text, quick=True).all_methods()
+    assert method.settings == {"learning_rate": 0.001, "walks": 2}
     assert (
         read(text, "methods.DeepWalk.walks=7", quick=True).all_methods()[0].settings["walks"] == 7
     )

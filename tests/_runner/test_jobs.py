@@ -60,6 +60,17 @@ def test_the_cache_follows_code_and_not_docstrings_and_survives_damage(write_mod
     assert run(write_module(power=3), tmp_path / "cache") == [1, 8, 8, 27]
 
 
+def test_an_entry_with_any_flipped_bit_is_computed_again(write_module, tmp_path):
+    module = write_module()
+    run(module, tmp_path / "cache", [3])
+    (entry,) = (tmp_path / "cache").iterdir()
+    sound = entry.read_bytes()
+    for place in range(0, len(sound), 3):
+        entry.write_bytes(sound[:place] + bytes([sound[place] ^ 1]) + sound[place + 1 :])
+        assert run(module, tmp_path / "cache", [3]) == [9]
+    assert len(module.calls) == 1 + len(range(0, len(sound), 3))
+
+
 def test_a_fingerprint_reaches_kernels_imported_inside_a_function(monkeypatch):
     seen, read = [], fingerprint._read_module
     monkeypatch.setattr(fingerprint, "_read_module", lambda name: seen.append(name) or read(name))

@@ -23,6 +23,15 @@ NEED_EXPECTED = ("unexpectedness", "serendipity")
 OF_ALL_LISTS = ("coverage",)
 """These are no mean over users, so resampling users gives them no interval."""
 LOWER_IS_BETTER = ("commonest",)
+MEANINGS = {
+    "list_ndcg": "List NDCG ranks a user's test items together, and NDCG each on its own.",
+    "coverage": "Coverage is the share of all candidates that are in some list.",
+    "novelty": "Novelty is how little known the listed ones are, in bits.",
+    "commonest": "Commonest is the share of lists that hold the most listed one; lower is better.",
+    "stranger_hits": "Stranger hits are later co-authors who had no co-author in common with the "
+    "target, in 1,000 slots.",
+}
+"""Of those that a reader of recommender papers may not know, for a report."""
 
 _TITLES = {"hr": "HR", "ndcg": "NDCG", "mrr": "MRR", "map": "MAP", "list_ndcg": "List NDCG"}
 

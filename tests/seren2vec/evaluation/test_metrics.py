@@ -2,10 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from reprec._core.comparison import paired_gain
 from reprec._core.statistics import RESULT_COLUMNS
 from reprec.errors import ConfigError, DataError, ReprecError
-from reprec.seren2vec import RWR, Split, evaluate
+from reprec.seren2vec import RWR, AdamicAdar, Split, evaluate
 from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.evaluation.communities import communities
 from reprec.seren2vec.evaluation.expected import expected_edges
 from reprec.seren2vec.evaluation.ground_truth import GroundTruth, future_ties
 from reprec.seren2vec.evaluation.lists import top_lists
@@ -109,3 +111,53 @@ def test_a_model_that_saw_the_test_years_is_refused_even_with_the_same_authors(a
     whole = as_corpus(["a|b", "b|c", "a|c"], [2010, 2010, 2013])
     with pytest.raises(DataError, match=r"not fitted on split\.train"):
         evaluate({"leaky": RWR().fit(whole)}, whole.split((2010, 2010), (2013, 2013)), "new")
+
+
+@pytest.mark.parametrize("protocol", ["all", "new"])
+@pytest.mark.parametrize("k", [2, 10])
+def test_the_standard_metrics_agree_with_trec_eval(simulated_split, protocol, k):
+    pytrec_eval = pytest.importorskip("pytrec_eval")
+    model, relevant, run = RWR().fit(simulated_split.train), {}, {}
+
+    def spy(recommended, held_out):
+        if held_out:
+            query = str(len(run))
+            run[query] = {name: float(k - place) for place, name in enumerate(recommended)}
+            relevant[query] = dict.fromkeys(held_out, 1)
+        return len(held_out.intersection(recommended)) / k
+
+    names = {"recall": f"recall_{k}", "ndcg": f"ndcg_cut_{k}", "mrr": "recip_rank", "map": "map"}
+    rows = evaluate(
+        {"RWR": model}, simulated_split, protocol, k=k, metrics=[*names, "precision", spy]
+    )
+    ours = rows.set_index("metric")["mean"]
+    theirs = pytrec_eval.RelevanceEvaluator(relevant, set(names.values())).evaluate(run)
+    totals = pd.DataFrame(theirs).T[list(names.values())].sum()  # it passes over an empty list
+    assert ours[list(names)].tolist() == pytest.approx((totals / len(run)).tolist())
+    assert ours["spy"] == pytest.approx(ours["precision"])
+
+
+def test_stranger_hits_and_the_metrics_of_lists(as_corpus):
+    """a knows b, who knows c; d and e are strangers to them. Later a writes with b, c and d."""
+    train = as_corpus(["a|b", "a|b", "a|b", "b|c", "d|e"], title=list("vwxyz"))
+    truth = GroundTruth.of(Split(train, as_corpus(["a|b", "a|c", "a|d"], 2014)))
+    lists, targets = np.array([[1, 2, 3, 4], [0, 1, -1, -1]]), np.array([0, 3])
+    metrics = ["stranger_hits", "coverage", "commonest", "novelty"]
+    values = truth.values(lists, targets, "all", [4], metrics).droplevel("k", axis=1)
+    assert values["stranger_hits"][0] == 250  # d, in one of four slots
+    assert np.isnan(values["stranger_hits"][1])  # d has one paper
+    assert values["coverage"].tolist() == [1, 1] and values["commonest"].tolist() == [1, 1]
+    assert values["novelty"][1] == pytest.approx((np.log2(5 / 1) + np.log2(5 / 2)) / 2)
+
+
+def test_gains_resample_communities(simulated_split):
+    train, truth = simulated_split.train, GroundTruth.of(simulated_split)
+    models, graph = {"RWR": RWR().fit(train), "AA": AdamicAdar().fit(train)}, truth.graph
+    rows = evaluate(models, simulated_split, "new", metrics="precision", reference="AA")
+    precision = []
+    for model in models.values():
+        lists = top_lists(model, train.authors, graph, graph.nodes, 5)["new"]
+        precision.append(truth.values(lists, graph.nodes, "new", [5])["precision", 5])
+    expected = paired_gain(*precision, communities(graph)[graph.nodes])
+    assert rows.iloc[0, -4:].tolist() == pytest.approx(list(expected))
+    assert expected.p != pytest.approx(paired_gain(*precision).p)

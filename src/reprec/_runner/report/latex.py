@@ -45,9 +45,12 @@ def table_source(table: Table, name: str, mark: str = "") -> str:
             lines.append(r"\scriptsize\setlength{\tabcolsep}{3pt}")
         if start == 0:
             lines += [rf"\caption{{{caption}}}", rf"\label{{tab:{name}}}"]
-        lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", _row(header), r"\midrule"]
-        lines += [_row(row) for row in rows[start : start + _ROWS_ON_A_PAGE]]
-        lines += [r"\bottomrule", r"\end{tabular}", r"\end{table}"]
+        tabular = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", _row(header), r"\midrule"]
+        tabular += [_row(row) for row in rows[start : start + _ROWS_ON_A_PAGE]]
+        tabular += [r"\bottomrule", r"\end{tabular}"]
+        if is_wide:  # if it is still too wide, it then reaches into both margins alike
+            tabular = [r"\makebox[\linewidth]{%", *tabular, "}"]
+        lines += [*tabular, r"\end{table}"]
     return "\n".join(lines) + "\n"
 
 

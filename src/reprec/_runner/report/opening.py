@@ -10,7 +10,7 @@ from reprec._core.method_key import MAIN, Key
 from reprec._core.metric_names import LOWER_IS_BETTER, title
 from reprec._runner.figures import ranked_methods
 from reprec._runner.models import is_own
-from reprec._runner.report.parts import BETTER, WORSE, Part, Plot
+from reprec._runner.report.parts import ABOVE, BELOW, Part, Plot
 from reprec._runner.report.wide import gain_text, mark, number, p_text
 from reprec._runner.run_folder import RunFolder, why_no_verdict
 
@@ -123,7 +123,8 @@ def _comparison(run: RunFolder, subject: Any, reference: Any) -> str:
         no_verdict = f" No verdict: {reason}." if reason else ""
         return f"On {measure(run)}, {ours} has {figures} for {theirs}.{no_verdict}"
 
-    findings = {BETTER: "is better than", WORSE: "is worse than", "": "cannot be told apart from"}
+    better, worse = (BELOW, ABOVE) if subject["metric"] in LOWER_IS_BETTER else (ABOVE, BELOW)
+    findings = {better: "is better than", worse: "is worse than", "": "cannot be told apart from"}
     if not math.isnan(subject["gain"]):
         figures += f", or {subject['gain']:+.0%}"
     p = p_text(subject["p"])

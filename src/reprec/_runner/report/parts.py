@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-BETTER, WORSE = "↑", "↓"
+ABOVE, BELOW = "↑", "↓"
 
 
 @dataclass(frozen=True)
 class Cell:
-    """A table's entry. The `best` of a column is bold, and `mark` is `BETTER`, `WORSE` or none."""
+    """A table's entry. The `best` of a column is bold, and `mark` is `ABOVE`, `BELOW` or none."""
 
     text: str
     best: bool = False

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from reprec._core.method_key import DEFAULT, MAIN, Key
-from reprec._core.metric_names import title
+from reprec._core.metric_names import MEANINGS, title
 from reprec._runner.figures import search
 from reprec._runner.report.opening import headline_rows, measure
-from reprec._runner.report.parts import BETTER, WORSE, Cell, Part, Plot, Table
+from reprec._runner.report.parts import ABOVE, BELOW, Cell, Part, Plot, Table
 from reprec._runner.report.wide import gain_text, mark, number, p_text, wide, with_intervals
 from reprec._runner.run_folder import RunFolder
 from reprec._runner.tuning import best_trials
@@ -23,6 +23,9 @@ def comparison(run: RunFolder, protocols: dict[str, str], units: str) -> list[Pa
         "with that reference (Bonferroni). Two methods' own intervals can overlap although one is "
         "better: the paired gain decides."
     ]
+    explained = [name for name in rows["metric"].unique() if name in MEANINGS]
+    if meanings := [MEANINGS[name] for name in explained if name != "list_ndcg"]:
+        parts.append(" ".join(meanings))
     for protocol in sorted(protocols, key=lambda name: name != headline["protocol"]):
         chosen, first = rows[rows["protocol"] == protocol], protocol == headline["protocol"]
         if len(chosen):
@@ -52,8 +55,10 @@ def _tables(rows: pd.DataFrame, protocol: str, meaning: str, first: bool) -> lis
     references = rows.loc[rows["reference"] != "", "reference"].unique()
     against = references[0] if len(references) == 1 else "its reference"
     legend = "The best is in bold."
+    if "list_ndcg" in set(rows["metric"]):  # a table that is copied into a paper must say so
+        legend = f"{MEANINGS['list_ndcg']} {legend}"
     if rows["p"].notna().any():
-        legend += f" {BETTER} and {WORSE}: better and worse than {against} (adjusted p < 0.05)."
+        legend += f" {ABOVE} and {BELOW}: above and below {against} (adjusted p < 0.05)."
 
     means = wide(rows, [number(mean) for mean in rows["mean"]], index, "heading")
     intervals = with_intervals(rows, index, "heading", 4)

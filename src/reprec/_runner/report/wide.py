@@ -9,7 +9,7 @@ import pandas as pd
 
 from reprec._core.metric_names import LOWER_IS_BETTER
 from reprec._core.statistics import LEVEL
-from reprec._runner.report.parts import BETTER, WORSE, Cell
+from reprec._runner.report.parts import ABOVE, BELOW, Cell
 
 _SMALLEST_P = 0.001
 """Further out, a p-value rests more on the test's approximation than on the data."""
@@ -47,11 +47,10 @@ def wide(rows: pd.DataFrame, texts: Sequence[str], index: list[str], columns: st
 
 
 def mark(row: Any) -> str:
-    """Whether a row of results is significantly better or worse than its reference."""
+    """Whether a row of results is significantly above or below its reference."""
     if not row["p"] < LEVEL:
         return ""
-    is_lower = row["gain"] < 0  # where the reference has 0, there is no gain, and it is higher
-    return BETTER if is_lower == (row["metric"] in LOWER_IS_BETTER) else WORSE
+    return BELOW if row["gain"] < 0 else ABOVE  # over a reference of 0 the gain is NaN
 
 
 def number(value: float, digits: int = 4) -> str:

@@ -65,15 +65,17 @@ def run(config: ExperimentConfig, plan: Plan, runner: Runner) -> Outcome:
 
 def _test(config: ExperimentConfig, plan: Plan, runner: Runner) -> Outcome:
     protocols = [config.headline.protocol] if config.brief else ["sampled", "full", "paper"]
-    options = config.all_metrics, config.top_k, protocols
     has_own_metric = any(":" in name for name in config.all_metrics)
     places, jobs = [], []
     for method in plan.methods:
-        negatives = plan.hold_outs[method.experiment].negatives
+        hold_out, metrics = plan.hold_outs[method.experiment], config.all_metrics
+        if hold_out.hold_out == "time" and "ndcg" in metrics and "list_ndcg" not in metrics:
+            metrics.insert(metrics.index("ndcg") + 1, "list_ndcg")  # only here do the two differ
+        options = hold_out.negatives, metrics, config.top_k, protocols
         for number, split in enumerate(plan.splits[method.experiment]):
             for settings in CATALOGUE.settings_by_seed(method, config.seeds):
                 places.append((method.key, number, settings.get("seed", 0)))
-                job = _job(method, fit_and_test, settings, split, negatives, *options)
+                job = _job(method, fit_and_test, settings, split, *options)
                 jobs.append(replace(job, outside=job.outside or has_own_metric))
     results = runner.run("Fitting", jobs)
     fits = [Fit(*place, **result) for place, result in zip(places, results, strict=True)]

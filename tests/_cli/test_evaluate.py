@@ -1,0 +1,87 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from reprec import lrpncf, seren2vec
+
+OWN = """
+import numpy as np
+
+class Flat:
+    def fit(self, data):
+        pass
+
+    def score(self, users, repos):
+        return np.zeros((len(users), len(repos)))
+
+EASE = Flat
+
+def listed(recommended, relevant):
+    return len(recommended)
+"""
+
+
+@pytest.fixture
+def ratings(reprec):
+    """A file shaped as MovieLens's, and a module of the user's beside it."""
+    frame = lrpncf.simulate(users=80, repos=80, stars=12, events=True).to_frame()
+    users, items = (pd.factorize(frame[name])[0] for name in ("user", "repo"))
+    rows = zip(users, items, frame["time"].astype(int), strict=True)
+    Path("ratings.dat").write_text("".join(f"{u}::{i}::5::{time}\n" for u, i, time in rows))
+    Path("my_flat.py").write_text(OWN)
+
+
+def only_run():
+    (folder,) = Path("runs").glob("evaluate-*")
+    return folder, pd.read_csv(folder / "results.csv")
+
+
+def test_ratings_and_an_own_model_give_a_latex_table_with_significance(reprec, ratings):
+    own = "--model my_flat:Flat --model my_flat:EASE --metric ndcg --metric my_flat:listed"
+    status, out, errors = reprec(f"evaluate repos ratings.dat {own} --reference recentknn --jobs 1")
+    assert status == 0, errors
+    assert "A time cut" in out and "gain over RecentKNN" in out
+    assert "Flat is worse than RecentKNN on NDCG@10" in out
+    folder, results = only_run()
+    assert {"RepoRanker", "EASE", "my_flat:EASE", "IALS"} < set(results["method"])
+    assert set(results.query("metric == 'listed'")["mean"]) == {10}
+    table = (folder / "latex/results.tex").read_text()
+    (flat,) = (line for line in table.splitlines() if line.startswith("Flat &"))
+    assert r"$\downarrow$" in flat and r"my\_flat:EASE" in table and r"\toprule" in table
+    assert "<h1>Recommending repositories: Flat and" in (folder / "report.html").read_text("utf-8")
+
+
+def test_a_bibliography_gives_its_verdict_on_new_collaborators(reprec):
+    papers = seren2vec.simulate(800).to_frame()
+    entries = [
+        f"@article{{p{number}, author={{{' and '.join(authors)}}}, title={{{title}}}, year={year}}}"
+        for number, (authors, title, year) in enumerate(papers[["authors", "title", "year"]].values)
+    ]
+    Path("library.bib").write_text("\n".join(entries))
+    status, out, errors = reprec("evaluate collaborators library.bib --jobs 1")
+    assert status == 0, errors
+    sentence = out.splitlines()[-2]
+    assert sentence.startswith("CollaboratorRanker ") and "adjusted p" in sentence
+    assert "Precision@5 for new collaborators" in sentence and "Test years 20" in out
+    folder, results = only_run()
+    assert {"RecentRWR", "RWR", "AdamicAdar"} < set(results["method"])
+    assert "Seren2vec" not in (folder / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("repos stars.csv --model EAS", "Did you mean 'EASE'"),
+        ("repos stars.csv --reference nowhere:Model", "cannot import the model"),
+        ("repos stars.csv --metric ndgc", "Did you mean 'ndcg'"),
+        ("repos stars.csv --split time", "needs a time"),
+        ("repos stars.csv --split random --cut 2020-01-01", "--cut makes a time cut"),
+        ("repos stars.csv --core 9", "9-core"),
+        ("collaborators papers.csv", "two years or more"),
+        ("collaborators papers.csv --test soon", "--test soon"),
+    ],
+)
+def test_a_mistake_is_named_before_any_fit(reprec, line, message):
+    status, _, errors = reprec(f"evaluate {line}")
+    assert status == 1 and message in errors and not Path("runs").exists()
