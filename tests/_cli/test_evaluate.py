@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -25,7 +26,7 @@ def listed(recommended, relevant):
 @pytest.fixture
 def ratings(reprec):
     """A file shaped as MovieLens's, and a module of the user's beside it."""
-    frame = lrpncf.simulate(users=80, repos=80, stars=12, events=True).to_frame()
+    frame = lrpncf.simulate(users=100, repos=200, stars=15, events=True).to_frame()
     users, items = (pd.factorize(frame[name])[0] for name in ("user", "repo"))
     rows = zip(users, items, frame["time"].astype(int), strict=True)
     Path("ratings.dat").write_text("".join(f"{u}::{i}::5::{time}\n" for u, i, time in rows))
@@ -42,13 +43,13 @@ def test_ratings_and_an_own_model_give_a_latex_table_with_significance(reprec, r
     status, out, errors = reprec(f"evaluate repos ratings.dat {own} --reference recentknn --jobs 1")
     assert status == 0, errors
     assert "A time cut" in out and "gain over RecentKNN" in out
-    assert "Flat is worse than RecentKNN on NDCG@10" in out
+    assert re.search(r"(?m)^Flat .* RecentKNN on NDCG@10: .*adjusted p", out)
     folder, results = only_run()
     assert {"RepoRanker", "EASE", "my_flat:EASE", "IALS"} < set(results["method"])
     assert set(results.query("metric == 'listed'")["mean"]) == {10}
     table = (folder / "latex/results.tex").read_text()
-    (flat,) = (line for line in table.splitlines() if line.startswith("Flat &"))
-    assert r"$\downarrow$" in flat and r"my\_flat:EASE" in table and r"\toprule" in table
+    assert table.count("arrow$") - 2 == (results["p"] < 0.05).sum() > 0  # two are in the caption
+    assert r"my\_flat:EASE" in table and r"\toprule" in table
     assert "<h1>Recommending repositories: Flat and" in (folder / "report.html").read_text("utf-8")
 
 

@@ -22,7 +22,7 @@ NOISE = np.tile([-0.01, 0.01], 50)
 
 @pytest.fixture
 def run(tmp_path):
-    """A run in which `Mine` has the mean `level`, against 0.2 for the reference and 0.9 for `Top`."""
+    """A run in which `Mine` has the mean `level`, the reference 0.2, and `Top` 0.9."""
 
     def run(level, metric="ndcg", **marks):
         figures = {"Top": 0.9 + NOISE, "Mine": level + NOISE, "Base": 0.2 - NOISE}

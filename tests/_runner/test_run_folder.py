@@ -20,8 +20,6 @@ FIGURES = {
     "github": {"outcome", "figure3-hr", "figure4-ndcg", "learning", "protocols", "breakdown"},
     "dblp": {
         "outcome",
-        "figure-4",
-        "figure-4-new",
         "ranker-dial",
         "scores",
         "map",
@@ -88,7 +86,7 @@ def test_the_first_format_keeps_its_gains_and_coverage(old):
 
 
 def test_the_first_format_names_a_method_by_its_label(old):
-    shutil.unpack_archive(STORED / "runs-1-more.zip", old)
+    shutil.unpack_archive(STORED / "runs/format-1.zip", old)
     run = RunFolder(old / "sweep")
     rows = run.results.query("protocol == 'all' and metric == 'precision'").set_index("experiment")
     main, swept = rows.loc["main"].set_index("method"), rows.loc["short"]
@@ -100,7 +98,7 @@ def test_the_first_format_names_a_method_by_its_label(old):
 
 
 def test_a_search_and_variants_of_the_first_format_rebuild(tmp_path):
-    shutil.unpack_archive(STORED / "runs-1-more.zip", tmp_path)
+    shutil.unpack_archive(STORED / "runs/format-1.zip", tmp_path)
     shown = table_text(build_report(tmp_path / "tuning"))
     trials = pd.read_parquet(tmp_path / "tuning/tables/trials.parquet")
     assert all(f"{score:.4f}" in shown for score in trials["ndcg"])

@@ -28,8 +28,8 @@ def from_format_1(manifest: dict[str, Any], tables: Tables) -> dict[str, Any]:
     results = tables["results"]
     results = results.reindex(columns=results.columns.union(["reference", *GAIN_COLUMNS], False))
     tables["results"] = results.assign(reference=results["reference"].astype("str").fillna(""))
-    if len(tables["methods"].merge(results[_KEY].drop_duplicates())) < len(tables["methods"]):
-        raise ValueError("results.csv lacks some of the methods")
+    if "trials" not in tables:
+        _check_rows(tables)
 
     lines = _FOLDERS.sub("", data["summary"]).splitlines()
     intake = [line for line in lines if line.startswith(" ")]
@@ -39,6 +39,13 @@ def from_format_1(manifest: dict[str, Any], tables: Tables) -> dict[str, Any]:
     config = {"title": None, "brief": False, "tuning": None} | config
     added = {"config": config, "data": data, "headline": headline, "enough_data": True, "rows": {}}
     return without_folders(manifest | added)
+
+
+def _check_rows(tables: Tables) -> None:
+    """Format 1 kept no count of its rows, but each method's last are as many, under "paper"."""
+    last_rows = tables["results"].query("protocol == 'paper'").groupby(_KEY).size()
+    if len(last_rows) < len(tables["methods"]) or last_rows.nunique() > 1:
+        raise ValueError("results.csv is cut short")
 
 
 def _repository_tables(tables: Tables, config: dict[str, Any]) -> None:

@@ -137,7 +137,7 @@ class ExperimentConfig(Config):
         if self.headline.protocol == "sampled" and self.headline_metric not in RANK_METRICS:
             raise ValueError(f"headline: {self.headline.metric} needs `protocol: full`.")
         self._check_metrics(self.all_metrics, REPOSITORY_METRICS)
-        entries = {}
+        entries: dict[str, dict[str, Any]] = {}
         for experiment in MAIN, *self.variants:
             entries |= self.methods_of(experiment)
         self._check_labels(entries, CATALOGUE, papers_method="LRPNCF")
