@@ -16,8 +16,14 @@ DATA_SETS = {
     "dblp": {"papers": "papers.csv.gz"},
 }
 """What `reprec fetch` prepares: each data set's files, by what they hold."""
-PUBLISHED_DIGESTS: tuple[str, ...] = ()
-"""Of the data behind the figures in the docs, as read."""
+PUBLISHED_DIGESTS = {
+    "github": "49cac91cfbc0df1d",
+    "github, all languages": "e8866133563ced0f",
+    "activity": "6c1e40e05fd8a497",
+    "beauty": "bad9c04c50073353",
+    "dblp": "76ed211d1a79876b",
+}
+"""How the digest begins of each data set behind the figures in the docs, as read."""
 
 
 class Source(Settings):
@@ -80,7 +86,7 @@ class Loaded:
 
     @property
     def published(self) -> bool:
-        return self.digest in PUBLISHED_DIGESTS
+        return self.digest.startswith(tuple(PUBLISHED_DIGESTS.values()))
 
 
 def data_folder(name: str) -> Path:

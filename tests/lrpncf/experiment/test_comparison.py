@@ -9,6 +9,7 @@ from reprec._cli.experiments import run_experiment
 from reprec._runner.run_folder import RunFolder
 from reprec.lrpncf import EASE, Interactions, ItemKNN, PopN, evaluate, simulate
 from reprec.lrpncf.experiment.config import ExperimentConfig, HoldOut
+from reprec.lrpncf.experiment.run import load
 from reprec.lrpncf.experiment.splits import soundest
 
 SIZE = {"users": 120, "repos": 150, "stars": 14}
@@ -93,3 +94,9 @@ def test_the_soundest_split_that_the_data_allows(stars):
     assert chosen(frame.assign(time=one_visit_each)).hold_out == "newest"
     assert chosen(frame[["user", "repo"]]).hold_out == "random"
     assert chosen(frame[["user", "repo"]].assign(time="2020-01-01")).hold_out == "random"
+
+
+def test_the_real_stars_are_known_as_the_published_ones(real_data, monkeypatch):
+    monkeypatch.setenv("REPREC_DATA", str(real_data))
+    data = {"name": "github", "slice": {"repos": 100, "users": 100}}
+    assert load(ExperimentConfig.parse({"data": data, "methods": {"PopN": None}})).published

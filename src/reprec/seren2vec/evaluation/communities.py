@@ -1,7 +1,7 @@
 """Louvain communities (Blondel et al., 2008), which intervals resample in place of authors.
 
 Co-authors gain new co-authors together, so their results are not independent. networkx finds
-communities as good, but takes over a hundred times as long.
+communities as good, but takes some eighty times as long on DBLP.
 """
 
 import numpy as np
