@@ -24,14 +24,14 @@ except KeyboardInterrupt:
     raise SystemExit(130)
 """
 ENDLESS_SAVE = """
-import pathlib, time
+import time, safetensors.numpy
 from reprec._cli.app import main
 
-def write_forever(path, content):
-    path.touch()
+def write_forever(arrays, path, metadata):
+    assert path.exists()
     print("saving", flush=True)
     time.sleep(600)
-pathlib.Path.write_bytes = write_forever
+safetensors.numpy.save_file = write_forever
 main()
 """
 # While the file "hang" exists, the second of two fits never ends.

@@ -120,3 +120,9 @@ def test_a_replaced_file_keeps_its_mode(tmp_path):
         (tmp_path / "file").chmod(mode)
         storage.write(tmp_path / "file", [mode])
         assert (tmp_path / "file").stat().st_mode & 0o777 == mode
+
+
+def test_a_new_file_has_the_mode_of_any_other(tmp_path):
+    (tmp_path / "other").touch()
+    storage.write(tmp_path / "file", [1])
+    assert (tmp_path / "file").stat().st_mode == (tmp_path / "other").stat().st_mode

@@ -4,7 +4,7 @@ import re
 import stat
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -26,16 +26,20 @@ def atomic(path: Path) -> Iterator[Path]:
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid.uuid4().hex}.part")
-    mode = stat.S_IMODE(path.stat().st_mode) if path.is_file() else None
     try:
-        if mode is not None:
-            scratch.touch(_OWNER_ONLY)  # private data is never readable, even while it is written
+        scratch.touch()  # with the mode that any new file gets here
+        mode = stat.S_IMODE((path if path.is_file() else scratch).stat().st_mode)
+        _set_mode(scratch, _OWNER_ONLY)  # private data is never readable, even while it is written
         yield scratch
-        if mode is not None:
-            scratch.chmod(mode)
+        _set_mode(scratch, mode)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _set_mode(path: Path, mode: int) -> None:
+    with suppress(PermissionError):  # a memory stick or a network share may have no modes
+        path.chmod(mode)
 
 
 def csv_text(frame: "pd.DataFrame") -> str:

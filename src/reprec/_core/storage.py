@@ -59,9 +59,11 @@ def write(path: Path, value: Any) -> None:
     """Store `value` atomically."""
     arrays = _flatten(value)
     arrays[_CHECKSUM] = np.frombuffer(_checksum(arrays), np.uint8)
-    content = safetensors.numpy.save(arrays, {"reprec": str(FORMAT_VERSION)})
-    with atomic(path) as scratch:
-        scratch.write_bytes(content)
+    try:
+        with atomic(path) as scratch:
+            safetensors.numpy.save_file(arrays, scratch, {"reprec": str(FORMAT_VERSION)})
+    except SafetensorError as error:  # such as a full disk
+        raise OSError(f"{path} could not be written: {error}") from None
 
 
 def read(path: Path) -> Any:
