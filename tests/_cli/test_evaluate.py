@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from reprec import lrpncf, seren2vec
+from reprec._cli.evaluate import _comparison
+from reprec._cli.papers import PAPERS
 
 OWN = """
 import numpy as np
@@ -86,3 +88,10 @@ def test_a_bibliography_gives_its_verdict_on_new_collaborators(reprec):
 def test_a_mistake_is_named_before_any_fit(reprec, line, message):
     status, _, errors = reprec(f"evaluate {line}")
     assert status == 1 and message in errors and not Path("runs").exists()
+
+
+@pytest.mark.parametrize("paper", PAPERS.values(), ids=PAPERS)
+def test_every_baselines_search_space_is_valid(paper):
+    values = _comparison(paper, None, None, ["precision"], trials=2) | {"data": {"paths": "x.csv"}}
+    config = paper.config_type.parse(values)
+    assert config.tuning.then_test and len(config.tuning.spaces) == len(config.methods) - 2

@@ -108,6 +108,14 @@ def test_a_search_and_variants_of_the_first_format_rebuild(tmp_path):
     assert (tmp_path / "variants/figures/gains2.png").exists()
 
 
+@pytest.mark.parametrize("run", ["variants", "sweep"])
+def test_a_run_of_the_second_format_rebuilds(tmp_path, run):
+    shutil.unpack_archive(STORED / "runs/format-2.zip", tmp_path)
+    shown = table_text(build_report(tmp_path / run))
+    results = pd.read_csv(tmp_path / run / "results.csv").dropna(subset="gain_low")
+    assert len(results) and all(f"{gain:+.1%}" in shown for gain in results["gain"])
+
+
 def test_no_absolute_path_is_passed_on(made, old):
     for name in "manifest.json", "report.html":
         text = (made / name).read_text("utf-8")

@@ -23,6 +23,8 @@ NEED_EXPECTED = ("unexpectedness", "serendipity")
 OF_ALL_LISTS = ("coverage",)
 """These are no mean over users, so resampling users gives them no interval."""
 LOWER_IS_BETTER = ("commonest",)
+NO_SHARES = ("novelty", "stranger_hits")
+"""The others lie between 0 and 1."""
 MEANINGS = {
     "list_ndcg": "List NDCG ranks a user's test items together, and NDCG each on its own.",
     "coverage": "Coverage is the share of all candidates that are in some list.",

@@ -23,11 +23,16 @@ STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
     "text.parse_math": False,  # a $ in a name is a dollar sign
 }
-COLOURS = (
+COLOURS = (  # Okabe and Ito's, then Paul Tol's
     *("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"),
     *("#882255", "#999933", "#332288", "#888888", "#44AA99", "#AA4499", "#661100"),
 )
 _MARKERS = "osD^vP<>X*hpd8"
+_LEGEND_INCHES = 0.4
+_MARKERS_ON_A_LINE = 10
+"""More would hide the line."""
+_GROUP_WIDTH = 0.8
+"""Of the space between two ticks; the rest keeps groups of bars apart."""
 _OWN, _OURS, _REFERENCE = COLOURS[0], COLOURS[1], "#444444"
 
 
@@ -37,7 +42,8 @@ def panels(
     """A figure of `count` panels, each `size` inches."""
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(size[0] * columns, size[1] * rows + 0.4), layout="constrained")
+    width, height = size[0] * columns, size[1] * rows + _LEGEND_INCHES
+    figure = Figure(figsize=(width, height), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 
@@ -64,7 +70,7 @@ def lines(axes: Axes, rows: pd.DataFrame, x: str, by: str, order: Sequence[str])
         line = rows[rows[by] == name].sort_values(x)
         if len(line):
             style = look(place)
-            every = max(1, len(line) // 10)
+            every = max(1, len(line) // _MARKERS_ON_A_LINE)
             axes.plot(line[x], line["mean"], label=name, lw=1.3, ms=3.5, markevery=every, **style)
             if "low" in line:
                 band = line[x], line["low"], line["high"]
@@ -75,10 +81,11 @@ def bars(axes: Axes, rows: pd.DataFrame, x: str, by: str, order: Sequence[str]) 
     """`mean` with its interval: a group for each value of `x`, a bar for each value of `by`."""
     groups = list(rows[x].unique())
     shown = [name for name in order if (rows[by] == name).any()]
-    width = 0.8 / max(len(shown), 1)
+    width = _GROUP_WIDTH / max(len(shown), 1)
     for slot, name in enumerate(shown):
         bar = rows[rows[by] == name]
-        at = np.array([groups.index(value) for value in bar[x]]) + (slot + 0.5) * width - 0.4
+        offset = (slot + 0.5) * width - _GROUP_WIDTH / 2
+        at = np.array([groups.index(value) for value in bar[x]]) + offset
         error, colour = whiskers(bar), look(list(order).index(name))["color"]
         axes.bar(at, bar["mean"], width, yerr=error, label=name, color=colour, error_kw={"lw": 0.8})
     axes.set_xticks(range(len(groups)), [str(group) for group in groups])

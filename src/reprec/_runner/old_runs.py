@@ -52,6 +52,7 @@ def _repository_tables(tables: Tables, config: dict[str, Any]) -> None:
     """Gains and coverage had tables of their own, and a trial's score was its `ndcg`."""
     results = tables["results"]
     if config["tuning"]:
+        config["tuning"] |= {"metric": "ndcg", "then_test": False}
         tables["trials"] = tables["trials"].rename(columns={"ndcg": "score"})
         tables["methods"] = results[_KEY].assign(model=results["method"])
         return

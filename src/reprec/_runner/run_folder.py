@@ -106,7 +106,7 @@ class RunFolder:
     @property
     def only_searched(self) -> bool:
         """Whether the run searched for settings, and tested nothing."""
-        return bool(self.config["tuning"]) and not self.config["tuning"].get("then_test")
+        return bool(self.config["tuning"]) and not self.config["tuning"]["then_test"]
 
     @property
     def methods(self) -> pd.DataFrame:

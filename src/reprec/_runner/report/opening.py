@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from reprec._core.method_key import MAIN, Key
+from reprec._core.method_key import MAIN
 from reprec._core.metric_names import LOWER_IS_BETTER, title
 from reprec._runner.figures import ranked_methods
 from reprec._runner.models import is_own
 from reprec._runner.report.parts import ABOVE, BELOW, Part, Plot
-from reprec._runner.report.wide import gain_text, mark, number, p_text
+from reprec._runner.report.wide import gain_text, mark, mean_text, names_of, p_text
 from reprec._runner.run_folder import RunFolder, why_no_verdict
 
 _WHERE = {
@@ -38,16 +38,16 @@ def data_name(run: RunFolder) -> str:
 def opening(run: RunFolder) -> list[Part]:
     """The data, the split and the outcome, and every method on the headline metric."""
     data, rows = run.manifest["data"], headline_rows(run)
-    parts: list[Part] = [f"{data['description']} {data['split']}".strip(), outcome_sentence(run)]
-    if run.config["brief"] and not run.only_searched:
-        tuned = run.config["tuning"] and ", ".join(run.config["tuning"]["spaces"])
-        parts.append(
-            f"Tuned on validation: {tuned}." if tuned else "No method was tuned for this data."
-        )
+    parts: list[Part] = [f"{data['description']} {data['split']}".strip()]
     if len(run.claims) and not why_no_verdict(run.manifest):
         parts.append(_claims_sentence(run.claims))
+    parts.append(outcome_sentence(run))
+    if run.config["tuning"] and not run.only_searched:
+        parts.append(f"Tuned on validation data: {', '.join(run.config['tuning']['spaces'])}.")
+    elif run.config["brief"] and not run.config["tuning"]:
+        parts.append("This run tuned no method: each has its given settings, or else its defaults.")
     if len(rows):
-        caption = f"{measure(run)}: the mean over users, with its 95% interval."
+        caption = f"{measure(run)}: each method's mean, with its 95% interval."
         parts.append(Plot("outcome", caption, ranked_methods(rows, measure(run))))
     return parts
 
@@ -64,7 +64,7 @@ def headline_rows(run: RunFolder) -> pd.DataFrame:
     for column, value in run.manifest["headline"].items():
         rows = rows[rows[column] == value]
     rows = rows.merge(run.methods.reset_index(names="place"))
-    rows["name"] = [Key(*key).name for key in rows[list(Key._fields)].to_numpy()]
+    rows["name"] = names_of(rows)
     rows["own"] = rows["model"].map(is_own)
     lowest_first = run.manifest["headline"]["metric"] in LOWER_IS_BETTER
     return rows.sort_values("mean", ascending=lowest_first, kind="stable", ignore_index=True)
@@ -81,26 +81,29 @@ def outcome_sentence(run: RunFolder) -> str:
     compared = rows[rows["reference"].isin(rows["name"]) & (rows["reference"] != rows["name"])]
     if compared.empty:
         if len(rows) == 1:
-            return f"{best['name']} has {number(best['mean'])} on {measure(run)}."
-        return f"The best on {measure(run)} is {best['name']}, with {number(best['mean'])}."
+            return f"{best['name']} has {mean_text(best)} on {measure(run)}."
+        return f"The best on {measure(run)} is {best['name']}, with {mean_text(best)}."
 
     subject = _subject(rows, compared)
     reference = rows[rows["name"] == subject["reference"]].iloc[0]
     sentence = _comparison(run, subject, reference)
     if best["mean"] not in (subject["mean"], reference["mean"]):
-        sentence += f" The best of all is {best['name']}, with {number(best['mean'])}."
+        sentence += f" The best of all is {best['name']}, with {mean_text(best)}."
     return sentence
 
 
 def short_table(run: RunFolder) -> pd.DataFrame:
     """The headline for a terminal: each method, best first, with its gain and p-value."""
     rows, headline = headline_rows(run), run.manifest["headline"]
+    records = rows.to_dict("records")
     table = pd.DataFrame({"method": rows["name"]})
-    table[title(headline["metric"], headline["k"])] = rows["mean"].map(number)
+    table[title(headline["metric"], headline["k"])] = [
+        mean_text(row) for row in rows.to_dict("records")
+    ]
     references = rows.loc[rows["reference"] != "", "reference"].unique()
     if len(references):
         is_reference = rows["reference"] == rows["name"]
-        gains = pd.Series([gain_text(row) for row in rows.to_dict("records")])
+        gains = pd.Series([gain_text(row) for row in records])
         over = f"gain over {references[0]}" if len(references) == 1 else "gain"
         table[f"{over} [95% interval]"] = gains.mask(is_reference, "–")
         table["adjusted p"] = rows["p"].map(p_text)
@@ -117,7 +120,7 @@ def _subject(rows: pd.DataFrame, compared: pd.DataFrame) -> Any:
 
 def _comparison(run: RunFolder, subject: Any, reference: Any) -> str:
     ours, theirs = subject["name"], reference["name"]
-    figures = f"{number(subject['mean'])} against {number(reference['mean'])}"
+    figures = f"{mean_text(subject)} against {mean_text(reference)}"
     reason = why_no_verdict(run.manifest)
     if reason or math.isnan(subject["p"]):
         no_verdict = f" No verdict: {reason}." if reason else ""

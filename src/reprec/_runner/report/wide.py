@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reprec._core.metric_names import LOWER_IS_BETTER
+from reprec._core.method_key import Key
+from reprec._core.metric_names import LOWER_IS_BETTER, NO_SHARES
 from reprec._core.statistics import LEVEL
 from reprec._runner.report.parts import ABOVE, BELOW, Cell
 
@@ -20,11 +21,9 @@ def with_intervals(
 ) -> pd.DataFrame:
     """Rows with a `mean`, `low` and `high` as a wide table of "mean [low, high]"."""
     texts = []
-    for mean, low, high in rows[["mean", "low", "high"]].to_numpy():
-        text = number(mean, digits)
-        if not math.isnan(low):
-            text += f" [{number(low, digits)}, {number(high, digits)}]"
-        texts.append(text)
+    for row in rows.to_dict("records"):
+        mean, low, high = (mean_text(row, column, digits) for column in ("mean", "low", "high"))
+        texts.append(mean if math.isnan(row["low"]) else f"{mean} [{low}, {high}]")
     return wide(rows, texts, index, columns)
 
 
@@ -53,15 +52,20 @@ def mark(row: Any) -> str:
     return BELOW if row["gain"] < 0 else ABOVE  # over a reference of 0 the gain is NaN
 
 
-def number(value: float, digits: int = 4) -> str:
-    """`value` with `digits` decimals, or with two if it is over 1.
+def names_of(rows: pd.DataFrame) -> list[str]:
+    """Each row's method in a few words, as the `reference` column has it."""
+    return [Key(*key).name for key in rows[list(Key._fields)].to_numpy()]
 
-    >>> number(0.01234), number(12.345)
-    ('0.0123', '12.35')
+
+def mean_text(row: Any, column: str = "mean", digits: int = 4) -> str:
+    """A row's mean, or an end of its interval. A metric that is no share gets two decimals.
+
+    >>> mean_text({"metric": "ndcg", "mean": 0.01234}), mean_text({"metric": "novelty", "mean": 9})
+    ('0.0123', '9.00')
     """
-    if math.isnan(value):
+    if math.isnan(row[column]):
         return "–"
-    return f"{value:.{2 if abs(value) > 1 else digits}f}"
+    return f"{row[column]:.{2 if row.get('metric') in NO_SHARES else digits}f}"
 
 
 def gain_text(row: Any) -> str:

@@ -12,7 +12,6 @@ from reprec._runner import shared_keys
 from reprec._runner.datasets import Source
 from reprec._runner.shared_keys import Config, Entries, Seeds
 from reprec.lrpncf.experiment.catalogue import CATALOGUE
-from reprec.lrpncf.experiment.catalogue import PAPER_METHODS as PAPER_METHODS
 from reprec.lrpncf.settings import Count, Dim
 
 QUICK_EPOCHS = 20

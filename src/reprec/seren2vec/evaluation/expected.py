@@ -21,13 +21,19 @@ def expected_edges(graph: Graph, measures: Measures, restart: float) -> NDArray[
     # Where RS is so near the mean that its error could decide, it is solved exactly; but in a large
     # graph those solves would take quadratic time.
     relevance = measures.relevance.copy()
-    close = np.abs(relevance - mean(relevance)) < measures.relevance_tolerance * (
-        relevance + mean(relevance)
-    )
-    unsure = np.unique(graph.source[familiar & close & (not graph.is_large)])
+    if not graph.is_large:
+        error = measures.relevance_tolerance * (relevance + mean(relevance))
+        close = np.abs(relevance - mean(relevance)) < error
+        _solve_exactly(relevance, graph, np.unique(graph.source[familiar & close]), restart)
+    return familiar & (relevance > mean(relevance) * (1 + _SOLVER_ROUNDING))
+
+
+def _solve_exactly(
+    relevance: NDArray[np.float64], graph: Graph, unsure: NDArray[np.int32], restart: float
+) -> None:
+    """Replace the `relevance` of every edge that leaves one of the `unsure` nodes."""
     walk = RandomWalk(graph, restart)
     for part in blocks(len(unsure), len(graph)):
         edges = np.flatnonzero(np.isin(graph.source, unsure[part]))
         rows = np.searchsorted(unsure[part], graph.source[edges])
         relevance[edges] = walk.scores(unsure[part])[rows, graph.target[edges]]
-    return familiar & (relevance > mean(relevance) * (1 + _SOLVER_ROUNDING))

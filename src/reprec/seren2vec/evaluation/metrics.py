@@ -19,7 +19,6 @@ from reprec.seren2vec.data.graph import Graph, joint_papers
 from reprec.seren2vec.evaluation.communities import communities
 from reprec.seren2vec.evaluation.expected import expected_edges
 from reprec.seren2vec.evaluation.ground_truth import METRICS, GroundTruth
-from reprec.seren2vec.evaluation.ground_truth import later_papers as later_papers
 from reprec.seren2vec.evaluation.lists import top_lists
 from reprec.seren2vec.recommender import Recommender
 from reprec.seren2vec.serendipity.measures import measure
