@@ -8,7 +8,7 @@ import pytest
 
 from reprec.errors import ConfigError, DataError
 from reprec.seren2vec import RWR, CollaboratorRanker, Corpus, RecentRWR, evaluate
-from reprec.seren2vec.ranker import training
+from reprec.seren2vec.ranker import fallback
 from reprec.seren2vec.ranker.training import cuts
 
 
@@ -136,7 +136,7 @@ def test_a_long_list_holds_as_many_as_there_are(model, people):
 
 
 def test_the_walk_ranks_where_validation_shows_no_gain(simulated_split, people, monkeypatch):
-    monkeypatch.setattr(training, "gain_over_walk", lambda examples: 0.99)
+    monkeypatch.setattr(fallback, "gain_over_walk", lambda examples: 0.99)
     model = CollaboratorRanker().fit(simulated_split.train)
     assert model.validation_gain_ == 0.99
     ours, walk = (

@@ -1,5 +1,6 @@
 """Who works on a topic: the papers that match it vote for their authors."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,8 @@ _VENUE_FLOOR = 0.02
 """What is left to an author who never publishes where the topic appears."""
 _BY_MEANING = 0.5
 """The share of sentence vectors in a paper's similarity, where the model has them."""
+_CLOSE_IN_MEANING = 0.55
+"""A cosine that all-MiniLM-L6-v2 gives a paper on the topic, and not one from another field."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +57,15 @@ def for_topic(
 ) -> Experts:
     """The experts on `text`. If no paper is on it, that is an error."""
     similarity = text.similarity()
-    chosen = on_topic(text, similarity)
+    try:
+        chosen = on_topic(text, similarity)
+    except DataError:
+        if cosines is None or cosines.max() < _CLOSE_IN_MEANING:
+            raise
+        message = f"No paper has the words of {text.written!r}. These are the closest in meaning."
+        warnings.warn(message, stacklevel=3)
+        close = _mixed(similarity, cosines) * (cosines >= _CLOSE_IN_MEANING)
+        return _vote(text, close, _CLOSEST, wanted, output)
     if chosen is None:
         return _vote(text, _mixed(similarity, cosines), _CLOSEST, wanted, output)
     kept = np.zeros_like(similarity)
@@ -68,7 +79,7 @@ def for_titles(
     text: Text, wanted: Wanted, output: NDArray[np.float32], cosines: NDArray[np.float32] | None
 ) -> Experts:
     """The authors of the papers closest to a newcomer's titles."""
-    if not len(text.terms):
+    if not len(text.terms) and cosines is None:
         raise DataError(
             "None of the words of these titles is in the papers that the model was fitted on. "
             "Give more titles, or some co-authors."
@@ -81,7 +92,7 @@ def _mixed(by_words: NDArray[np.float32], cosines: np.ndarray | None) -> NDArray
     if cosines is None or cosines.max() <= (usual := np.median(cosines)):
         return by_words
     by_meaning = (np.maximum(cosines - usual, 0) / (cosines.max() - usual)) ** 2
-    return (1 - _BY_MEANING) * by_words / by_words.max() + _BY_MEANING * by_meaning
+    return (1 - _BY_MEANING) * by_words / (by_words.max() or 1) + _BY_MEANING * by_meaning
 
 
 def _vote(

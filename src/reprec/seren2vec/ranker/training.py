@@ -12,7 +12,7 @@ from reprec._core.progress import progress
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.ranker import shortlist
 from reprec.seren2vec.ranker.dial import established
-from reprec.seren2vec.ranker.fallback import gain_over_walk, walk_weights
+from reprec.seren2vec.ranker.fallback import member_weights
 from reprec.seren2vec.ranker.pairs import compact, entries, only, row_of
 from reprec.seren2vec.ranker.profiles import Profiles
 from reprec.seren2vec.ranker.queries import QUERIES_AT_ONCE, Queries
@@ -56,11 +56,10 @@ def learn(
     weights, gain = {}, None
     for situation in SITUATIONS:
         examples = Examples.join(parts.pop(situation))
-        new = fit_new(examples, settings.without)
-        if situation == "member" and not settings.without:
-            gain = gain_over_walk(examples)
-            if gain is not None and gain <= 1:
-                new = walk_weights()
+        if situation == "member":
+            new, gain = member_weights(examples, settings.without)
+        else:
+            new = fit_new(examples, settings.without)
         weights[situation] = complete(examples, new, settings.without)
     return weights, gain
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from reprec._core.storage import storable
 from reprec.seren2vec.ranker.signals import MEASURES, Pairs
 
-PENALTY = 5.0
+PENALTY = 20.0
 """The pull toward the priors. They decide for a tiny corpus, and hardly matter for a large one."""
 _MAX_STEPS = 50
 _CONVERGED = 1e-3
@@ -76,7 +76,7 @@ def priors(without: Collection[str] = ()) -> NDArray[np.float32]:
 def fit_new(examples: Examples, without: Collection[str] = ()) -> NDArray[np.float32]:
     """The weights of `MEASURES` that best tell which new pairs of each shortlist wrote together."""
     new, prior = examples.select(~examples.known), priors(without)
-    return prior + fit_change(new, new.features @ prior, _used(without))
+    return prior + fit_change(new, new.features @ prior, in_use(without))
 
 
 def complete(
@@ -87,7 +87,7 @@ def complete(
     # Where no pair writes twice, the data would push co-authors below strangers without limit.
     if examples.outcome[examples.known].any():
         of_known = replace(examples, features=examples.features * examples.known[:, None])
-        known += fit_change(of_known, examples.features @ new, _used(without))
+        known += fit_change(of_known, examples.features @ new, in_use(without))
     count = max(int((~examples.known).sum()), 1)
     typical = examples.features.sum(axis=0, dtype=float, where=~examples.known[:, None]) / count
     kept = (new != 0) | (known != 0)  # the others need not be measured
@@ -135,5 +135,6 @@ def fit_change(
     return change
 
 
-def _used(without: Collection[str]) -> NDArray[np.bool_]:
+def in_use(without: Collection[str]) -> NDArray[np.bool_]:
+    """For each of `MEASURES`, whether its signal is not left out."""
     return np.array([measure.signal not in without for measure in MEASURES.values()])
