@@ -3,12 +3,15 @@ paper: seren2vec
 data:
   name: dblp      # for your own files: paths: [papers.csv], and the years below
   stand_in: {}    # a simulated corpus runs until `reprec fetch dblp` has been run
-train: [2005, 2007]
-test: [2008, 2012]
+train: [2007, 2009]
+test: [2010, 2012]
+reference: CollaboratorRanker
+brief: true
+metrics: [precision]
 
 methods:
   CollaboratorRanker:
-  RWR:
+  RecentRWR:
 sweeps:
   ablation:
     methods: [CollaboratorRanker]

@@ -7,6 +7,7 @@ from reprec._cli.experiments import find_config, load_config, run_experiment
 from reprec._runner.report import RunFolder
 from reprec.seren2vec import CollaboratorRanker, FrequentCoauthors
 from reprec.seren2vec.data.graph import Graph
+from reprec.seren2vec.evaluation.experts import author_found, expert_lists, later_titles
 from reprec.seren2vec.evaluation.lists import top_lists
 from reprec.seren2vec.experiment import ranker_newcomers
 from reprec.seren2vec.experiment.run import load
@@ -18,7 +19,6 @@ def finished(tmp_path_factory):
     changes = [
         "data.stand_in.authors=400",
         "sweeps.dial={methods: [CollaboratorRanker], grid: {serendipity: [1]}}",
-        "sweeps.ablation={methods: [CollaboratorRanker], grid: {without: [[tie]]}}",
     ]
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("REPREC_DATA", raising=False)
@@ -31,15 +31,18 @@ def test_the_tables_agree_with_the_main_results(finished):
     run, _ = finished
     rows = run.results.query("experiment == 'main' and protocol == 'new' and metric == 'precision'")
     precision = rows.set_index("method")["mean"]
-    gain = run.table("ranker_gains").query("against == 'RWR'").iloc[0]
-    assert gain["ratio"] == pytest.approx(precision["CollaboratorRanker"] / precision["RWR"])
-    assert gain["low"] < gain["ratio"] < gain["high"]
     reach = (
         run.table("ranker_reach").fillna(0).set_index(["method", "serendipity", "metric"])["mean"]
     )
     assert reach["RWR", 0, "precision"] == pytest.approx(precision["RWR"])
     assert reach["AdamicAdar", 0, "no co-author in common"] == 0
     assert reach["CollaboratorRanker", 1, "distance"] > reach["CollaboratorRanker", 0, "distance"]
+    assert reach["CollaboratorRanker", 1, "no co-author in common"] == 1
+    assert reach["CollaboratorRanker", 1, "one-paper authors"] == 0
+    assert reach["AdamicAdar", 0, "stranger hits"] == 0
+    experts = run.table("ranker_experts").set_index("method")
+    assert experts["commonest"]["CollaboratorRanker"] < experts["commonest"]["The most prolific"]
+    assert "Author found" in (run.path / "report.html").read_text(encoding="utf-8")
     assert (run.path / "figures" / "ranker-dial.png").exists()
     assert "FILTERED" in (run.path / "report.html").read_text(encoding="utf-8")
 
@@ -72,3 +75,21 @@ def test_newcomers_are_unknown_to_the_model_and_meet_no_former_coauthor(simulate
 def test_the_other_configs_change_only_the_ranker(name):
     swept = [arm for arm in load_config(find_config(name)).all_methods() if arm.change]
     assert {arm.model for arm in swept} == {"CollaboratorRanker"}
+
+
+def test_author_found_on_a_worked_case(as_corpus):
+    papers = [
+        (2010, "a|b", "Graph mining"),
+        (2010, "c|d", "Hair rendering"),
+        (2011, "a|x", "Graph mining"),
+        (2011, "b", "Hair rendering"),
+        (2011, "c", "Quantum basketry"),
+        (2011, "x|y", "Graph mining by newcomers"),
+        (2012, "d", "Hair rendering, a year later"),
+    ]
+    years, bylines, titles = zip(*papers, strict=True)
+    split = as_corpus(bylines, years, titles).split((2010, 2010), (2011, 2012))
+    asked, writers = later_titles(split)
+    found = author_found(expert_lists(CollaboratorRanker().fit(split.train), asked), writers)
+    expected = {"Graph mining": True, "Hair rendering": False, "Quantum basketry": False}
+    assert dict(zip(asked, found, strict=True)) == expected

@@ -101,6 +101,8 @@ class ExperimentConfig(Config):
     """Which of the paper's claims to judge."""
     newcomers: int = Field(0, ge=0)
     """Authors to leave out of a further fit of `CollaboratorRanker`, and then recommend for."""
+    experts: int = Field(0, ge=0)
+    """Titles of the first test year to ask `CollaboratorRanker` about, for "author found"."""
     portrait: bool = False
     """Whether to picture the first method: topics, scores, a map and one neighbourhood."""
     portrait_author: str | None = None

@@ -1,4 +1,4 @@
-"""The tables that judge `CollaboratorRanker`: its gains, its dial, and newcomers."""
+"""The further tables on `CollaboratorRanker`: its dial, experts and newcomers."""
 
 from dataclasses import replace
 
@@ -7,12 +7,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from reprec._core.method_key import MAIN
 from reprec._core.statistics import bootstrap, interval, summarise
 from reprec._runner.jobs import Runner
-from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.corpus import Corpus, Split
 from reprec.seren2vec.experiment.config import ExperimentConfig
 from reprec.seren2vec.experiment.evaluator import Evaluator, Fit
 from reprec.seren2vec.experiment.plan import fit_methods, measure_each
+from reprec.seren2vec.experiment.ranker_experts import expert_table
 from reprec.seren2vec.experiment.ranker_newcomers import newcomer_table
 from reprec.seren2vec.ranker.pairs import compact, products
 from reprec.seren2vec.serendipity.areas import Areas, labelled_areas, unit_rows
@@ -21,58 +23,43 @@ RANKER = "CollaboratorRanker"
 
 
 def study(
-    config: ExperimentConfig, train: Corpus, fits: list[Fit], evaluator: Evaluator, runner: Runner
+    config: ExperimentConfig, split: Split, fits: list[Fit], evaluator: Evaluator, runner: Runner
 ) -> dict[str, pd.DataFrame]:
     """Tables about the first `CollaboratorRanker` among the methods; none without one."""
-    main = [fit for fit in fits if fit.method.experiment == "main"]
+    main = [fit for fit in fits if fit.method.experiment == MAIN]
     ours = next((fit for fit in main if fit.method.model == RANKER), None)
     if ours is None:
         return {}
-    others = [fit for fit in main if fit is not ours]
+    train, others = split.train, [fit for fit in main if fit is not ours]
     swept = [fit for fit in fits[len(main) :] if fit.method.label == ours.method.label]
-    gains = [_ratio(ours, other, evaluator, "new", "precision") for other in others]
-    gains += [
-        _ratio(fit, ours, evaluator, protocol, "precision")
-        for fit in swept
-        for protocol in ("new", "all")
-    ]
-    gains += [
-        _ratio(_filtered(ours, train, evaluator, runner), other, evaluator, "all", "serendipity")
-        for other in others
-        if other.method.model == "FrequentCoauthors"
-    ]
+    dial = [fit for fit in swept if list(fit.method.change) == ["serendipity"]]
     (measures,) = measure_each(train, [config.evaluator], runner)
     labelled, topics = labelled_areas(train), unit_rows(measures.topic_mix)
     areas = labelled if len(labelled.names) else measures.areas
-    dial = [fit for fit in swept if list(fit.method.change) == ["serendipity"]]
     reach = [_reach(fit, evaluator, topics, areas) for fit in (ours, *dial, *others)]
     tables = {"ranker_reach": pd.concat(reach, ignore_index=True)}
-    if gains:
-        tables["ranker_gains"] = pd.DataFrame(gains)
+
+    control = next((fit for fit in others if fit.method.model == "FrequentCoauthors"), None)
+    if control:
+        filtered = _filtered(ours, train, evaluator, runner)
+        tables["ranker_gains"] = _serendipity_ratio(filtered, control, evaluator)
+    if config.experts:
+        tables["ranker_experts"] = expert_table(ours.method, split, config.experts, runner)
     if config.newcomers:
-        tables["ranker_newcomers"] = newcomer_table(
-            ours.method, train, evaluator, config.newcomers, runner
-        )
+        count = config.newcomers
+        tables["ranker_newcomers"] = newcomer_table(ours.method, train, evaluator, count, runner)
     return tables
 
 
-def _ratio(
-    fit: Fit, base: Fit, evaluator: Evaluator, protocol: str, metric: str
-) -> dict[str, object]:
-    """`fit`'s metric over `base`'s at the headline length, with a paired interval."""
+def _serendipity_ratio(ours: Fit, control: Fit, evaluator: Evaluator) -> pd.DataFrame:
+    """Our serendipity over the control's at the headline length, with a paired interval."""
     k = evaluator.lengths[0]
-    values = evaluator.side_by_side({"fit": fit, "base": base}, protocol, [k])
-    draws = bootstrap(
-        values.xs((metric, k), axis=1, level=("metric", "k")), groups=evaluator.communities
-    )
-    ratio = dict(zip(("ratio", "low", "high"), interval(draws["fit"] / draws["base"]), strict=True))
-    names = {
-        "experiment": fit.method.experiment,
-        "point": fit.method.setting,
-        "against": base.method.label,
-    }
-    means = {"ours": draws["fit"][0], "theirs": draws["base"][0]}
-    return {**names, "protocol": protocol, "metric": metric, **means, **ratio}
+    values = evaluator.side_by_side({"ours": ours, "theirs": control}, "all", [k])
+    serendipity = values.xs(("serendipity", k), axis=1, level=("metric", "k"))
+    draws = bootstrap(serendipity, groups=evaluator.communities)
+    ratio, low, high = interval(draws["ours"] / draws["theirs"])
+    names = {"against": control.method.label, "metric": "serendipity"}
+    return pd.DataFrame([{**names, **draws.iloc[0], "ratio": ratio, "low": low, "high": high}])
 
 
 def _filtered(ours: Fit, train: Corpus, evaluator: Evaluator, runner: Runner) -> Fit:
@@ -102,18 +89,22 @@ def _reach(
     pairs.data = products(knows, knows, pairs)  # only the listed pairs: a hub has too many others
     stranger = pairs[target, author] == 0
     outside = areas.shared(target, author) == 0
+    papers = np.bincount(evaluator.truth.train.bylines.indices)
     slots = {"precision": hit, "hits outside own areas": hit & outside}
     listed = {
         "distance": (apart + stranger) / 2,
         "topic distance": apart,
         "no co-author in common": stranger,
         "outside own areas": outside,
+        "one-paper authors": papers[author] == 1,
     }
     filled = np.where(lists[:, 0] >= 0, (lists >= 0).sum(axis=1), np.nan)
     values = {
         name: np.bincount(rows, value, len(lists)) / (k if name in slots else filled)
         for name, value in (slots | listed).items()
     }
+    found = evaluator.values(fit, "new", [k], ["stranger_hits"])
+    values["stranger hits"] = found.to_numpy()[:, 0]
     dial = fit.method.settings.get("serendipity", 0) if fit.method.model == RANKER else np.nan
     summary = summarise(
         pd.DataFrame(values).rename_axis(columns="metric"), groups=evaluator.communities

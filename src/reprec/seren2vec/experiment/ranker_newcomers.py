@@ -17,7 +17,10 @@ from reprec.seren2vec.experiment.evaluator import Evaluator
 from reprec.seren2vec.ranker.model import CollaboratorRanker
 
 _GIVEN = 3
+"""Co-authors, or titles: as many as someone would type."""
 _MOST_LEFT_OUT = 1 / 20
+"""Of the authors. Taking out the papers of more would change the graph that they are placed in."""
+_SAMPLE_SEED = 0
 _POPULARITY = "Popularity (most co-authors)"
 
 
@@ -28,7 +31,7 @@ def newcomer_table(
     graph, future, k = evaluator.truth.graph, evaluator.truth.future, evaluator.lengths[0]
     gaining = np.flatnonzero(future.sign().sum(axis=1) > (future * graph.ties).sign().sum(axis=1))
     count = min(count, max(1, int(_MOST_LEFT_OUT * len(graph))))
-    people = np.sort(np.random.default_rng(0).permutation(gaining)[:count])
+    people = np.sort(np.random.default_rng(_SAMPLE_SEED).permutation(gaining)[:count])
     job = Job("newcomers", list_for_newcomers, (method.settings, train, graph, people, k))
     (lists,) = runner.run("Newcomers", [job])
     values = pd.DataFrame(

@@ -14,7 +14,7 @@ from reprec._runner.jobs import Runner
 from reprec._runner.models import Method
 from reprec._runner.outcome import Outcome, methods_table
 from reprec._runner.tuning import search, search_outcome, with_winners
-from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.corpus import Corpus, Split
 from reprec.seren2vec.experiment import portrait, ranker, tables
 from reprec.seren2vec.experiment.claims import claims
 from reprec.seren2vec.experiment.config import ExperimentConfig, Tuning, combinations
@@ -64,7 +64,7 @@ def _test(
     if len(evaluators) > 1:
         more["evaluator_spread"] = tables.evaluator_spread(main, evaluators)
     more |= readings([fit.method for fit in main.values()], config.seeds, train, runner)
-    more |= ranker.study(config, train, fits, evaluator, runner)
+    more |= ranker.study(config, Split(train, data.test), fits, evaluator, runner)
     if config.portrait:
         more |= portrait.portrait(fits[0], train, evaluator, data.portrait_author, runner)
     if config.topic_search:
