@@ -278,6 +278,11 @@ def test_keywords_are_no_key(tmp_path):
     assert len(Corpus.read(save(tmp_path, "x.txt", text))) == 3
 
 
+def test_a_record_without_full_names_has_its_short_ones(tmp_path):
+    text = "AU\tAF\tTI\tPY\nAune, I\tAune, Ida\tA\t2020\nWu, B; Li, C\t\tB\t1990\n"
+    assert list(Corpus.read(save(tmp_path, "x.txt", text)).authors) == ["B Wu", "C Li", "Ida Aune"]
+
+
 def test_a_table_that_quotes_a_tagged_format_is_a_table(tmp_path):
     text = 'year,title,authors,note\n2020,Ice,Ada,"cite as\n@article{a,\nTY  - JOUR"\n'
     assert list(Corpus.read(save(tmp_path, "x.csv", text)).authors) == ["Ada"]

@@ -161,6 +161,7 @@ def test_likely_duplicates():
         "Jürgen Ott",
         "Ott J.",
         "Al Yu",
+        "Yu PS",
         "Al Yu 0001",
     ]
     assert likely_duplicates(names) == [
@@ -168,6 +169,7 @@ def test_likely_duplicates():
         ("Ott J.", "Jurgen Ott"),
         ("Ott J.", "Jürgen Ott"),
         ("Philip Yu", "Philip S. Yu"),
+        ("Yu PS", "Philip S. Yu"),
     ]
 
 

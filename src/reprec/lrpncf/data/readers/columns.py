@@ -25,7 +25,11 @@ _REPOSITORY_LISTS = tuple(
     for mark in ("position", "pushed_at", "stargazers_count")
 )
 _MOVIELENS = Headerless(
-    re.compile(r"\d+(?P<separator>::|\t)\d+(?P=separator)\d\d?(\.\d+)?(?P=separator)\d{9,10}\s*"),
+    # With tabs, only numbers for ids and a Unix time show that the columns are these.
+    re.compile(
+        r"(?=[^:]+::|\d+\t\d+\t[\d.]+\t\d{9,10}\s*$)"
+        r"[^:\t]+(?P<separator>::|\t)[^:\t]+(?P=separator)-?\d\d?(\.\d+)?(?P=separator)\d+\s*"
+    ),
     ("user", "repo", "rating", "time"),
 )
 

@@ -1,21 +1,22 @@
 """Spellings that the user, or DBLP, says are one person; and names that may be."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 import pandas as pd
 
+from reprec._core.lookup import folded
 from reprec._reading import cells
 from reprec._reading.formats import read_tables
 from reprec._reading.schema import Schema
 from reprec._reading.sources import Paths, as_paths
 from reprec._reading.tables import table_from_frame
 from reprec.errors import DataError
-from reprec.seren2vec.data.readers.names import plain_name
+from reprec.seren2vec.data.readers.names import name_keys, plain_name
 
 Aliases: TypeAlias = Paths | Mapping[str, str] | pd.DataFrame | None
+_CAPITALS = re.compile(r"[A-Z][. ]*[A-Z]\b")
 _ALIASES = Schema(
     {"alias": "alias, variant, from, old", "name": "name, author, canonical, to, new"},
     required=("alias", "name"),
@@ -91,12 +92,12 @@ def likely_duplicates(names: Iterable[str]) -> list[tuple[str, str]]:
             first, *middle, last = parts
             letters = [word[0] for word in middle]
             forms = {(first, *letters, last), (first, last), (first[0], *letters, last)}
-            forms |= {(first[0], last), (last, first[0], *letters), (last, first[0])}
+            forms |= {(first[0], last), (last, first[0])}
             pairs += [(spelled[form][0], name) for form in forms - {parts} if form in spelled]
     return sorted({pair for pair in pairs if pair[0] != pair[1]})
 
 
 def _words(name: str) -> tuple[str, ...]:
-    if not name.isascii():
-        name = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
-    return tuple(name.casefold().replace("-", "").replace(".", " ").split())
+    if _CAPITALS.search(name):  # `Han JW` is `J. W. Han`
+        name = name_keys(name, initials_last=True)[0]
+    return tuple(folded(name).replace("-", "").replace(".", " ").split())

@@ -26,6 +26,7 @@ PAPERS = Schema(
         "title": _TITLE,
         "authors": "author_full_names, authors, author, author_names, author(s), af, au, "
         "authorships.author.display_name, authorships.raw_author_name, authorships",
+        "short_authors": "authors, au",
         "author_ids": "author_ids, author(s) id, authorships.author.id",
         "key": "key, eid, ut (unique wos id), work_id, paper_id, id, pmid",
         "doi": "doi, di, item_doi",

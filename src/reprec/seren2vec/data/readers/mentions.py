@@ -21,6 +21,7 @@ _BARE_INITIALS = r"\S [A-Z]{1,3}[,;]"
 # A word in the middle of a byline that ends one name and starts the next, but is no McKay.
 _RUN_TOGETHER = r" \S*\p{Ll}\p{Lu}\S* "
 _INNER_CAPITAL = r"\b(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[AE]l)(\p{Lu})"
+_FULL_NAMES = ("af", "author full names")
 _SCOPUS_ID = r" \((\d+)\)\s*$"
 _OPENALEX = "https://openalex.org/"
 _NO_ID = [*cells.UNKNOWN, "[no author id available]", "a9999999999", "a5317838346"]
@@ -48,10 +49,14 @@ class Mentions:
 def read_mentions(table: Table) -> Mentions:
     """Every author that `table` names."""
     unpack_lists(table)
+    header = table.headers.get("authors", "").strip().lower()
+    if "short_authors" in table.frame and header in _FULL_NAMES:  # older records have none
+        full, short = table.frame["authors"], cells.text(table.frame["short_authors"])
+        table.frame["authors"] = full.mask(full == "", short)
     id_lists = _id_lists(table)
     written = _written_names(table, id_lists)
     ids = None
-    if "full names" in table.headers.get("authors", "").lower():  # Scopus: Han, Jiawei (123)
+    if "full names" in header:  # Scopus: Han, Jiawei (123)
         ids = written.str.extract(_SCOPUS_ID, expand=False).fillna("")
         written = written.str.replace(_SCOPUS_ID, "", regex=True)
     elif id_lists is not None:

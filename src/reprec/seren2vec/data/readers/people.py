@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ class Identity:
     authority: str
     """Who vouches that this is one person, and not that authority's other people; or ""."""
 
-    @property
+    @cached_property
     def rank(self) -> tuple[object, ...]:
         """Higher for what says more about who is meant."""
         accents = not self.name.isascii()
@@ -77,7 +78,9 @@ class People:
             persons = {int(self.person[x]) for x in fuller | same_name[number]}
             person = min(persons)
             group = members.get(person, [person])
-            rivals = [] if same_name[number] or own.authority else namesakes[own.words[-1]]
+            rivals = (
+                [] if same_name[number] or own.authority else namesakes[own.words[0], own.words[-1]]
+            )
             if len(persons) == 1 and self._may_join(number, group, fuller, rivals):
                 self.person[number] = person
                 group.append(number)
@@ -121,9 +124,12 @@ class People:
                 return False
         return True
 
-    def _load_namesakes(self, numbers: list[int]) -> dict[str, list[int]]:
-        """Make known the identities with the surname of any of `numbers`, and list them by it."""
-        namesakes = defaultdict[str, list[int]](list)
+    def _load_namesakes(self, numbers: list[int]) -> dict[tuple[str, str], list[int]]:
+        """Make known the identities with the surname of any of `numbers`.
+
+        They are listed under their first name and surname, and under their initial and surname.
+        """
+        namesakes = defaultdict[tuple[str, str], list[int]](list)
         if not numbers:
             return namesakes
         surnames = {words_of(key)[-1] for key in self._table["compared"][numbers]}
@@ -131,7 +137,8 @@ class People:
             if (words := words_of(key))[-1] in surnames:
                 kind = re.sub(r"\d+", "0", author_id) or ("DBLP" if from_dblp else "")
                 self._known[number] = Identity(name, words, author_id, kind)
-                namesakes[words[-1]].append(number)
+                for first in {words[0], words[0][:1]}:
+                    namesakes[first, words[-1]].append(number)
         return namesakes
 
 
