@@ -115,7 +115,7 @@ class Schema:
         keys = [_key(str(cell)) for cell in header]
         for name, place in places.items():
             picked = name in self.chosen and list(header).count(self.chosen[name]) == 1
-            if keys.count(keys[place]) > 1 and not picked:
+            if keys.count(keys[place]) > 1 and not (picked or self.export_of(header)):
                 raise DataError(f"{source} has two columns called {header[place]!r}. Remove one.")
             if name in self.lists and f"{keys[place]}2" in keys and name not in self.chosen:
                 raise DataError(

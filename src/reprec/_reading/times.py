@@ -10,7 +10,7 @@ import pandas as pd
 from reprec._reading import cells
 from reprec._reading.tables import Table
 
-SECONDS_A_DAY = 86_400
+_SECONDS_A_DAY = 86_400
 _ADVICE = "Write it as 2024-01-31T12:00:00Z"
 _EPOCH = pd.Timestamp(0, tz="UTC").as_unit("us")
 
@@ -135,7 +135,7 @@ def _from_numbers(table: Table, name: str, found: pd.Series) -> pd.Series:
             "is not a spreadsheet's day number from 1990 to 2100, as others are. Mend or empty it"
         )
         table.refuse(small & ~days, name, advice)
-        times = times.mask(days, (values - _DAY_OF_1970) * SECONDS_A_DAY)
+        times = times.mask(days, ((values - _DAY_OF_1970) * _SECONDS_A_DAY).round(3))
         table.intake.noted["times read as a spreadsheet's day numbers"] += int(days.sum())
     else:
         table.intake.noted["small numbers, read as seconds from 1970"] += int(small.sum())

@@ -24,6 +24,7 @@ def bylines(authors, **columns):
         (["Lo, A., Li, B., ... Wu, C."], [["A. Lo", "B. Li", "C. Wu"]]),
         (["Smith J, Lee K.", "Lee K, Smith J."], [["Smith J", "Lee K"], ["Lee K", "Smith J"]]),
         (["A;B", "张三\uff1b李四、王五\uff0c赵六"], [["A", "B"], ["张三", "李四", "王五", "赵六"]]),
+        (["A\xa0Lo,\xa0B\xa0Li"], [["A Lo", "B Li"]]),
         (["[101, 102]"], [["101", "102"]]),
         (
             ["A; B", "Ada Lo and Cy Ng", "Di Xu\nEd Oz"],

@@ -47,6 +47,7 @@ def mix(tmp_path):
         ["J. A. Moen", "MOEN, JA", "Moen, JA", "Moen, J. A"],
         ["Ida van Moen", "Van Moen, Ida", "IDA VAN MOEN", "Ida VAN MOEN"],
         ["Zoé T. Bär-Lo", "ZOÉ T BÄR-LO", "Bär-Lo, Zoé T."],
+        ["Ada Lo", "ADA Lo", "LO, Ada"],
         ["Yi Li", "LI, YI", "Yi LI"],
         ["A. V. Orlov", "Orlov, A., V"],
         ["I. V. Orlov", "Orlov, IV", "Orlov IV"],
@@ -200,6 +201,7 @@ def test_affiliations_that_do_not_fit_the_byline_are_left_unread():
 
 def test_one_author_editorials_are_no_coauthorship():
     assert len(corpus(["Ada Lo", "Bo Li"], title="Editorial")) == 2
+    assert len(corpus(["Ada Lo", "Bo Li"], title="Editorial", key="NA")) == 2
     titles = ["News", "News", "A", "B", "C"]
     assert Graph.of(corpus(list("vwxyz"), title=titles)).ties.nnz == 0
     table = pd.DataFrame({"year": 2010, "title": titles, "author": list("vwxyz")})

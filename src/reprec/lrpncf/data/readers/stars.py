@@ -71,7 +71,9 @@ def _drop_dislikes(table: Table, min_rating: float | None) -> None:
 def _ratings(table: Table, name: str) -> pd.Series:
     """As numbers. A column with none at all, such as labels of issues, is about other things."""
     codes, found = pd.factorize(cells.known(table.frame[name]))
-    distinct = pd.Series(found).str.lower().replace(_YES_OR_NO).str.replace(",", ".")
+    distinct = (
+        pd.Series(found).str.normalize("NFKC").str.lower().replace(_YES_OR_NO).str.replace(",", ".")
+    )
     values = cells.numbers(distinct.str.replace("\N{MINUS SIGN}", "-"))
     if values.notna().any():
         wrong = pd.Series((values.isna() & (distinct != "")).to_numpy()[codes], table.frame.index)

@@ -6,7 +6,7 @@ _VENUE = (
     "venue, source_title, publication_title, journal, booktitle, conference, so, journal/book, "
     "primary_location.source.display_name, host_venue.display_name, publication"
 )
-_TITLE = "title, article_title, document_title, paper_title, item_title, ti"
+_TITLE = "title, article_title, document_title, paper_title, item_title, titles, ti"
 
 _WEB_OF_SCIENCE = {"key": "key, ut"}  # its ID holds keywords
 _EXPORTS = (

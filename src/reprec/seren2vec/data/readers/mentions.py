@@ -16,6 +16,7 @@ from reprec.seren2vec.data.readers.list_cells import MARK, entries_of, joined, u
 
 _ENTITY = re.compile(r"&#?\w+;")
 _WIDE_SEPARATORS = "[\uff1b\uff0c\u3001]"  # as typed in Chinese and Japanese
+_WIDE_SPACES = "[\xa0\u2002-\u200a\u202f\u3000]"
 _PROSE = r" and | & |\w \S+, \S+ \w"
 _BARE_INITIALS = r"\S [A-Z]{1,3}[,;]"
 # A word in the middle of a byline that ends one name and starts the next, but is no McKay.
@@ -114,7 +115,8 @@ def _written_names(table: Table, id_lists: pd.Series | None) -> pd.Series:
 
 def _tidied(found: pd.Series) -> pd.Series:
     wide = ~found.str.isascii()
-    found = found.mask(wide, found[wide].str.replace(_WIDE_SEPARATORS, ";", regex=True))
+    plain = found[wide].str.replace(_WIDE_SEPARATORS, ";", regex=True)
+    found = found.mask(wide, plain.str.replace(_WIDE_SPACES, " ", regex=True))
     coded = found.str.contains(_ENTITY.pattern)  # the ; of &uuml; parts nothing
     if coded.any():
         found[coded] = [_ENTITY.sub(lambda x: html.unescape(x[0]), text) for text in found[coded]]

@@ -128,8 +128,9 @@ def name_keys(name: str, initials_last: bool = False) -> tuple[str, str]:
         initials.add(last)
     elif words[last].isupper() and last not in initials:
         doubt = maybe & ({first} if words[first].isupper() else {last})
-    elif last not in initials:
-        initials |= maybe
+    elif last not in initials:  # three of them are as likely a name: `ADA Lo`
+        doubt = {place for place in maybe if len(words[place]) == _MOST_INITIALS}
+        initials |= maybe - doubt
     other = _key(words, initials | doubt, suffix) if doubt else ""
     return _key(words, initials, suffix), other
 

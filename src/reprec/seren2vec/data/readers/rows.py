@@ -51,7 +51,7 @@ def clean_rows(table: Table, years: Years) -> tuple[pd.DataFrame, Mentions]:
     table.intake.noted["papers dated before 1500, or after next year"] += int(odd.sum())
 
     for name in (*TEXT_COLUMNS, "doi", "truncated"):
-        read = cells.text if name in ("key", "title", "abstract") else cells.known
+        read = cells.text if name in ("title", "abstract") else cells.known
         frame[name] = read(table.frame[name]) if name in table.frame else ""
     frame["key"] = frame["key"].str.removeprefix("https://openalex.org/")
     frame["key"] = frame["key"].mask(frame["key"] == "", frame["doi"])

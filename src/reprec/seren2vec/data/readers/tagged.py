@@ -56,6 +56,7 @@ def _records(
             yield start, fields
 
     for number, line in enumerate(lines, 1):
+        line = line.replace("\xa0", " ")  # as a copy from a web page has it
         tagged = form.tag.match(line)
         if not tagged:
             if start and line.strip():
@@ -147,13 +148,13 @@ def _web_of_science_row(fields: Fields) -> dict[str, str]:
 
 RIS = TaggedFormat(
     "RIS",
-    re.compile(r"[ \ufeff]*([A-Z][A-Z0-9])[ \xa0]{1,3}[-–—](?:[ \xa0]|$)"),
+    re.compile(r"[ \ufeff]*([A-Z][A-Z0-9]) {1,3}[-–—](?: |$)"),
     opens="TY",
     closes="ER",
     row=_ris_row,
 )
 MEDLINE = TaggedFormat(
-    "MEDLINE", re.compile(r"\ufeff?([A-Z]{2,4}) {0,2}-(?: |$)"), "PMID", None, _medline_row
+    "MEDLINE", re.compile(r"\ufeff?([A-Z]{2,4}) {0,2}[-–—](?: |$)"), "PMID", None, _medline_row
 )
 WEB_OF_SCIENCE = TaggedFormat(
     "Web of Science", re.compile(r"\ufeff?([A-Z][A-Z0-9])(?: |$)"), "PT", "ER", _web_of_science_row

@@ -13,7 +13,7 @@ def paper_row(record: Record) -> Record:
     """Flatten a record of any of these sources. A record that is flat already stays as it is."""
     if "authorships" in record:
         return _openalex(record)
-    if _CSL_FIELDS & record.keys() or ("type" in record and isinstance(record.get("author"), list)):
+    if "authors" not in record and _CSL_FIELDS & record.keys():
         return _csl(record)
     return _aminer(record)
 
@@ -35,17 +35,16 @@ def _openalex(work: Record) -> Record:
 
 
 def _csl(item: Record) -> Record:
-    issued = item.get("issued") or item.get("published") or item.get("year") or item.get("date")
+    issued = item.get("issued") or item.get("year") or item.get("date")
     if isinstance(issued, dict):
         issued = issued.get("date-parts") or issued.get("raw") or issued.get("literal")
-    return {
-        "key": item.get("id"),
-        "doi": item.get("DOI") or item.get("doi"),
+    people = item.get("author")
+    row = item | (author_cells(people) if isinstance(people, list) else {"authors": people})
+    venue = item.get("container-title") or item.get("event-title") or item.get("venue")
+    return row | {
         "year": year_in(str(issued)),
         "title": _only(item.get("title")),
-        **author_cells(item.get("author") or ()),
-        "venue": _only(item.get("container-title") or item.get("event-title") or item.get("venue")),
-        "abstract": item.get("abstract"),
+        "venue": _only(venue),
     }
 
 
