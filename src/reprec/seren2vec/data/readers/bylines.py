@@ -121,7 +121,7 @@ def _with_their_initials(parts: list[str]) -> list[str] | None:
     """Put `Han, J., Pei, J.` together again. Two bare words in a row could be one person or two."""
     people: list[list[str]] = []
     for part in parts:
-        if is_initials(part):
+        if is_initials(part) and (part in STRAY_INITIALS or not ends_with_initials(people[-1][0])):
             people[-1].append(part)
         else:
             people.append([part])

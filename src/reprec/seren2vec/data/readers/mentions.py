@@ -31,8 +31,8 @@ _STRAY_ROWS = 0.05
 """The share of rows whose ids may fail to fit their names before the column itself is in doubt."""
 _DBLP_KEY = r"(?:\w+:)?(?:conf|journals|books|series|phd|reference|tr|ms)/[^/ ]+/?"
 _WORD = "[A-Z][a-zà-öø-ÿ]+(?:-[A-Z]?[a-zà-öø-ÿ]+)?"
-_ORDINARY_NAME = rf"(?:(?:{_WORD}|[A-Z]\.) )+{_WORD}"
-"""Such a name is plain already, and its key is its lower case without the full stops."""
+_ORDINARY_NAME = rf"(?:(?:{_WORD}|[A-Z]\.) )+{_WORD}(?: [0-9]+)?"
+"""Such a name is plain already. Its key is its lower case without full stops, unless numbered."""
 _INITIALS_LAST = r"[^,]*\p{Ll} (?:\p{Lu}\.?-?){1,3}"
 
 
@@ -210,7 +210,7 @@ def _spelled(table: Table, written: pd.Series) -> pd.DataFrame:
         "other_key": [other for _, other in keys],
     }
     usual = written[~odd]
-    lower = usual.str.lower().str.replace(".", "")
+    lower = usual.str.lower().str.replace(".", "").mask(usual.str.contains("[0-9]$"), usual)
     forms = pd.DataFrame(
         {"written": usual, "name": usual, "key": lower, "other_key": ""}, dtype="str"
     )
