@@ -197,7 +197,24 @@ class Interactions:
         return sparse.csr_array((*parts, starts.astype(np.int32)), shape=shape)
 
     def weighted(self, weights: Any) -> sparse.csr_array:
-        """`matrix` with one of `weights` for each pair."""
+        """`matrix` with a weight in place of each 1.
+
+        Parameters
+        ----------
+        weights
+            One for each row of `pairs`, or one for all.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            Users × repositories.
+
+        Examples
+        --------
+        >>> stars = pd.DataFrame({"user": ["ada", "bo"], "repo": ["a/b", "c/d"]})
+        >>> Interactions.from_frame(stars).weighted([2, 3]).toarray().tolist()
+        [[2.0, 0.0], [0.0, 3.0]]
+        """
         matrix = self.matrix.copy()
         matrix.data[:] = weights
         return matrix
@@ -213,11 +230,39 @@ class Interactions:
         return "position" in self.pairs
 
     def without_order(self) -> "Interactions":
-        """The same pairs, with no time or position."""
+        """The same pairs, with no time or position.
+
+        Returns
+        -------
+        Interactions
+
+        Examples
+        --------
+        >>> stars = pd.DataFrame({"user": ["ada", "bo"], "repo": ["a/b", "c/d"]})
+        >>> Interactions.from_frame(stars.assign(position=0)).without_order().ordered
+        False
+        """
         return replace(self, pairs=self.pairs.drop(columns=["time", "position"], errors="ignore"))
 
     def select(self, chosen: NDArray[np.bool_]) -> "Interactions":
-        """The pairs where `chosen` is true, renumbered, with the same users and repositories."""
+        """Some of the pairs, with the same users and repositories.
+
+        Parameters
+        ----------
+        chosen
+            For each row of `pairs`, whether to keep it.
+
+        Returns
+        -------
+        Interactions
+            Positions are counted anew, so that no gap shows where a pair stood.
+
+        Examples
+        --------
+        >>> stars = pd.DataFrame({"user": ["ada", "bo"], "repo": ["a/b", "c/d"]})
+        >>> Interactions.from_frame(stars).select(np.array([True, False]))
+        Interactions(1 pairs, 2 users, 2 repositories, 0 languages)
+        """
         return replace(self, pairs=renumbered(self.pairs[chosen].reset_index(drop=True)))
 
     def subset(
@@ -226,7 +271,25 @@ class Interactions:
         repos: NDArray[np.bool_] | None = None,
         why: str = "pairs outside the subset",
     ) -> "Interactions":
-        """Only the users and the repositories whose entry is true (default: all)."""
+        """Some of the users and repositories, and the pairs among them.
+
+        Parameters
+        ----------
+        users, repos
+            For each, whether to keep it. By default, all are kept.
+        why
+            What `intake` calls the pairs that go.
+
+        Returns
+        -------
+        Interactions
+
+        Examples
+        --------
+        >>> stars = pd.DataFrame({"user": ["ada", "bo"], "repo": ["a/b", "c/d"]})
+        >>> Interactions.from_frame(stars).subset(users=np.array([True, False]))
+        Interactions(1 pairs, 1 users, 2 repositories, 0 languages)
+        """
         users = np.ones(len(self.users), bool) if users is None else users
         repos = np.ones(len(self.repos), bool) if repos is None else repos
         pairs = self.select(users[self.pairs["user"]] & repos[self.pairs["repo"]]).pairs
@@ -317,7 +380,18 @@ class Interactions:
         return split
 
     def to_frame(self) -> pd.DataFrame:
-        """`pairs`, with ids in place of row numbers."""
+        """`pairs`, with ids in place of row numbers.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> stars = pd.DataFrame({"user": ["ada", "bo"], "repo": ["a/b", "c/d"]})
+        >>> Interactions.from_frame(stars).to_frame().to_numpy().tolist()
+        [['ada', 'a/b'], ['bo', 'c/d']]
+        """
         user, repo = self.pairs["user"], self.pairs["repo"]
         return self.pairs.assign(user=self.users.names[user], repo=self.repos.names[repo])
 
@@ -325,7 +399,7 @@ class Interactions:
 @storable("lrpncf.Split")
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Three disjoint parts that add up to the data and share its users and repositories."""
+    """Three disjoint parts of the data, which share its users and repositories."""
 
     train: Interactions
     validation: Interactions
@@ -339,9 +413,34 @@ class Split:
         return len(self.test.users) - self.test.pairs["user"].nunique()
 
     def for_validation(self) -> "Split":
-        """The same split with its test pairs gone, and its validation pairs in their place."""
+        """The same split with its test pairs gone, and its validation pairs in their place.
+
+        Returns
+        -------
+        Split
+            Settings chosen on it have seen no test pair.
+
+        Examples
+        --------
+        >>> stars = pd.DataFrame({"user": "ada", "repo": range(3), "position": range(3)})
+        >>> split = Interactions.from_frame(stars).leave_one_out()
+        >>> split.for_validation().test is split.validation
+        True
+        """
         return replace(self, test=self.validation)
 
     def without_order(self) -> "Split":
-        """The same split, but no model can see times or positions."""
+        """The same split, but no model can see times or positions.
+
+        Returns
+        -------
+        Split
+
+        Examples
+        --------
+        >>> stars = pd.DataFrame({"user": "ada", "repo": range(3), "position": range(3)})
+        >>> split = Interactions.from_frame(stars).leave_one_out()
+        >>> split.train.ordered, split.without_order().train.ordered
+        (True, False)
+        """
         return replace(self, train=self.train.without_order())

@@ -10,21 +10,41 @@ from reprec.lrpncf.data.interactions import Interactions
 
 _LANGUAGES = ("JavaScript", "Python", "Java", "Go", "Ruby", "C++", "C", "PHP", "Swift", "Rust")
 _TOPICS = ("web", "learn", "cloud", "mobile", "game", "data", "shell", "crypto", "audio", "graph")
-_END, _YEAR = 1_510_000_000, 365 * 86_400
+_END = 1_510_000_000
+"""November 2017, when the real stars were collected."""
+_YEAR = 365 * 86_400
 
 
 def simulate(
     users: int = 600, repos: int = 800, stars: int = 25, seed: int = 0, *, events: bool = False
 ) -> Interactions:
-    """About `stars` stars a user, in order. `events` adds times and actions.
+    """Stars of made-up users, in order.
 
     Popularity is skewed; users follow a few topics, languages and owners; and each repository has
-    a moment of fashion, so the order of stars matters.
+    a moment when it trends, so the order of stars matters.
 
+    Parameters
+    ----------
+    users, repos
+        How many there are. A repository that nobody stars is left out.
+    stars
+        The mean number for a user.
+    seed
+        The same seed gives the same data.
+    events
+        Add times and actions.
+
+    Returns
+    -------
+    Interactions
+
+    Examples
+    --------
     >>> simulate(users=50, repos=80).ordered
     True
     """
     rng = np.random.default_rng(seed)
+    # The numbers here are no estimates: they only make each kind of signal worth using.
     common = 1 / np.arange(1, len(_LANGUAGES) + 1)
     topic_languages = rng.dirichlet(common, len(_TOPICS))
     owners = max(repos // 3, 1)
@@ -32,18 +52,18 @@ def simulate(
     topic = rng.integers(len(_TOPICS), size=owners)[owner]
     language = (topic_languages.cumsum(axis=1)[topic] < rng.random((repos, 1))).sum(axis=1)
     language = language.clip(max=len(_LANGUAGES) - 1)
-    fame, peak = rng.lognormal(0, 1, repos), rng.random(repos)
+    popularity, peak = rng.lognormal(0, 1, repos), rng.random(repos)
 
     parts = []
     for user in range(users):
         taste = rng.dirichlet(np.full(len(_TOPICS), 0.15)) + 0.01
-        tongue = rng.dirichlet(common) + 0.05
+        fluency = rng.dirichlet(common) + 0.05
         loyal = 1 + 8 * (rng.random(owners) < 0.03)
-        appeal = fame * taste[topic] * tongue[language] * loyal[owner]
+        appeal = popularity * taste[topic] * fluency[language] * loyal[owner]
         count = int(np.clip(rng.lognormal(np.log(stars) - 0.125, 0.5), 1, max(repos // 2, 1)))
         chosen = rng.choice(repos, count, replace=False, p=appeal / appeal.sum())
-        in_fashion = peak[chosen] + rng.normal(0, 0.03, count)
-        moment = np.where(rng.random(count) < 0.6, in_fashion, rng.random(count))
+        trending = peak[chosen] + rng.normal(0, 0.03, count)
+        moment = np.where(rng.random(count) < 0.6, trending, rng.random(count))
         parts.append(np.column_stack([np.full(count, user), chosen, moment]))
     who, what, when = np.concatenate(parts).T
 

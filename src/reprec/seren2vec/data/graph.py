@@ -13,7 +13,9 @@ from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.settings import MAX_AUTHORS
 
 MAX_EDGES = 200_000_000
+"""Directed ties. Each array on edges then takes up to 1.6 GB, and a model needs several."""
 EXACT_UP_TO = 100_000
+"""Authors with a co-author. The paper's graph has half as many, so it is always exact."""
 
 
 @storable("seren2vec.Graph")

@@ -8,6 +8,8 @@ import pandas as pd
 from reprec.seren2vec.data.corpus import Corpus
 
 YEARS = (2005, 2017)
+_LAB_SIZE = 13
+"""The mean of the sizes that are drawn."""
 _LABS_AN_INSTITUTION = 4
 _SUBJECTS = {
     "Artificial Intelligence": (
@@ -38,11 +40,28 @@ _SYLLABLES = ["ka", "lo", "mi", "ne", "ra", "su", "to", "vi", "da", "be", "zo", 
 def simulate(authors: int = 2500, seed: int = 0) -> Corpus:
     """About `authors` people in labs, each with a subject, a head, and students who come and go.
 
-    A lab writes mostly alone, often with a few partner labs, and now and then with anyone.
+    A lab writes mostly alone, often with a few partner labs, and now and then with anyone. Every
+    four labs are one institution.
+
+    Parameters
+    ----------
+    authors
+        Roughly how many people there are, up to two million.
+    seed
+        The same seed gives the same papers.
+
+    Returns
+    -------
+    Corpus
+
+    Examples
+    --------
+    >>> simulate(200).years
+    (2005, 2017)
     """
     rng = np.random.default_rng(seed)
     subjects = [(area, text.split()) for area, texts in _SUBJECTS.items() for text in texts]
-    size = 3 + rng.lognormal(2.0, 0.9, max(authors // 13, len(subjects))).astype(int)
+    size = 3 + rng.lognormal(2.0, 0.9, max(authors // _LAB_SIZE, len(subjects))).astype(int)
     labs, first = len(size), np.cumsum(size) - size
     subject = np.arange(labs) % len(subjects)
     # Partners are large labs, and four in five share the subject.
@@ -50,6 +69,7 @@ def simulate(authors: int = 2500, seed: int = 0) -> Corpus:
     alike = (partners - subject[partners] + subject[:, None]) % labs
     partners = np.where(rng.random(partners.shape) < 0.8, alike, partners)
 
+    # Each paper has a home lab and a moment. Of its authors, 15% are guests, and 30% lead a lab.
     home = rng.choice(labs, int(1.6 * size.sum()), p=size**1.2 / (size**1.2).sum())
     when = rng.random(len(home))
     paper = np.repeat(np.arange(len(home)), 1 + rng.poisson(2.8, len(home)))
