@@ -85,10 +85,7 @@ def describe(hold_out: HoldOut, split: Split) -> str:
         text = "Each user's newest star is held out; other users' later stars remain in training."
     else:
         text = "A random star of each user is held out."
-    tested = _tested_users(split)
-    text += f" {tested:,} users are tested"
-    untested = len(split.train.users) - tested
-    text += f"; {untested:,} have too little history, or nothing later." if untested else "."
+    text += f" That tests {_tested_users(split):,} of the {len(split.train.users):,} users."
     if len(hold_out.seed) > 1:
         text += f" Each user's results are averaged over {len(hold_out.seed)} splits."
     if hold_out.part == "validation":
