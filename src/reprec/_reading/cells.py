@@ -23,14 +23,19 @@ def text(column: pd.Series) -> pd.Series:
     if column.dtype.kind == "f" and _are_integers(column.dropna()):
         column = column.astype("Int64")  # one missing id turns a column of integers into floats
     try:
-        cells = column.astype("string")
+        cells = column if column.dtype == "str" else column.astype("string")
     except UnicodeError:  # half of an emoji, as JSON can spell it
         cells = column.map(lambda x: str(x).encode(errors="replace").decode(), na_action="ignore")
-    cells = cells.fillna("").astype("str").str.strip(SPACE)
+    cells = (cells.fillna("") if cells.hasnans else cells).astype("str").str.strip(SPACE)
     accented = ~cells.str.isascii()
     if accented.any():
         cells[accented] = cells[accented].str.normalize("NFC")
-    return cells.mask(cells.isin(_SPREADSHEET_ERRORS), "")
+    return emptied(cells, cells.isin(_SPREADSHEET_ERRORS))
+
+
+def emptied(cells: pd.Series, unwanted: pd.Series) -> pd.Series:
+    """`cells` with "" for the `unwanted`. If there is none, a large column is not copied."""
+    return cells.mask(unwanted, "") if unwanted.any() else cells
 
 
 def _are_integers(values: pd.Series) -> bool:
@@ -65,7 +70,7 @@ def ids(table: Table, name: str) -> pd.Series:
 def known(column: pd.Series) -> pd.Series:
     """As `text`, with "" for the usual spellings of a missing value too."""
     cells = text(column)
-    return cells.mask(cells.str.lower().isin(UNKNOWN), "")
+    return emptied(cells, cells.str.lower().isin(UNKNOWN) & (cells != ""))
 
 
 def numbers(cells: pd.Series) -> pd.Series:

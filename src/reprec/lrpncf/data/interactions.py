@@ -15,6 +15,7 @@ from scipy import sparse
 from reprec._core.ids import Vocabulary
 from reprec._core.storage import storable
 from reprec._reading.intake import Intake
+from reprec._reading.memory import release_memory
 from reprec.errors import DataError
 from reprec.lrpncf.data import holdout
 from reprec.lrpncf.data.pairs import ACTIONS, distinct_pairs, renumbered, without_future
@@ -90,7 +91,9 @@ class Interactions:
         # The readers load only here: a saved model answers without them.
         from reprec.lrpncf.data.readers import read_interactions
 
-        return cls.build(*read_interactions(paths, languages, columns, min_rating, encoding))
+        data = cls.build(*read_interactions(paths, languages, columns, min_rating, encoding))
+        release_memory()
+        return data
 
     @classmethod
     def from_frame(

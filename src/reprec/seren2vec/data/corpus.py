@@ -14,6 +14,7 @@ from scipy import sparse
 from reprec._core.ids import Vocabulary
 from reprec._core.storage import storable
 from reprec._reading.intake import Intake
+from reprec._reading.memory import release_memory
 from reprec.errors import ConfigError, DataError
 from reprec.seren2vec.data.clean import AFFILIATION_COLUMNS, TEXT_COLUMNS, CleanPapers
 
@@ -93,7 +94,9 @@ class Corpus:
         # The readers load only here: a saved model answers without them.
         from reprec.seren2vec.data.readers import read_papers
 
-        return cls._from_clean(read_papers(paths, columns, aliases, years, encoding))
+        corpus = cls._from_clean(read_papers(paths, columns, aliases, years, encoding))
+        release_memory()
+        return corpus
 
     @classmethod
     def from_frame(
@@ -157,26 +160,31 @@ class Corpus:
     @classmethod
     def _from_clean(cls, clean: CleanPapers) -> "Corpus":
         """Put the papers in order, and number the authors and institutions."""
-        if clean.papers.empty:
+        if clean.table.empty:
             raise DataError(f"There is no paper with a year and an author.\n{clean.intake}".strip())
+        order = clean.order()
+        release_memory()
         defaults = {**dict.fromkeys(TEXT_COLUMNS, ""), "weight": 1.0}
-        missing = {name: value for name, value in defaults.items() if name not in clean.papers}
-        papers = clean.papers.assign(**missing, byline=clean.papers["authors"].map("|".join))
-        papers = papers.sort_values(["year", *TEXT_COLUMNS, "byline", "weight"])
-        labels, papers = papers.index, papers.reset_index(drop=True)
+        missing = {name: value for name, value in defaults.items() if name not in clean.table}
+        papers = clean.table.take(order).reset_index(drop=True).assign(**missing)
 
-        listed = papers["authors"].explode()
-        columns, names = pd.factorize(listed.astype("str"), sort=True)
-        places = listed.groupby(level=0).cumcount().to_numpy(np.int32) + 1
-        bylines = sparse.csr_array((places, (listed.index, columns)), (len(papers), len(names)))
+        before = np.repeat(clean.starts[:-1], np.diff(clean.starts))
+        places = (np.arange(1, len(clean.bylines) + 1) - before).astype(np.int32)
+        shape = len(papers), len(clean.authors)
+        bylines = sparse.csr_array((places, clean.bylines, clean.starts), shape)[order]
+        bylines.sum_duplicates()
 
         given = clean.affiliations
         numbers, institutions = pd.factorize(given["institution"], sort=True)
-        rows = [labels.get_indexer(given["paper"]), names.get_indexer(given["author"]), numbers]
+        rows = [
+            np.argsort(order)[given["paper"].to_numpy(int)],
+            given["author"].to_numpy(int),
+            numbers,
+        ]
         affiliations = pd.DataFrame(np.column_stack(rows), None, AFFILIATION_COLUMNS, np.int32)
         return cls(
             papers[["year", "weight", *TEXT_COLUMNS]].astype({"year": int, "weight": float}),
-            Vocabulary(names, "author"),
+            Vocabulary(clean.authors, "author"),
             bylines,
             clean.intake,
             clean.spellings,
@@ -205,17 +213,7 @@ class Corpus:
         >>> list(Corpus.build(pd.DataFrame({"year": [2010], "authors": [["Lo, A", "b"]]})).authors)
         ['Lo, A', 'b']
         """
-        papers, given = clean.reset_index(drop=True), []
-        if "affiliations" in papers:
-            listed = papers[["authors", "affiliations"]].dropna()
-            given = [
-                (paper, author, institution)
-                for paper, byline, lists in listed.itertuples()
-                for author, institutions in zip(byline, lists, strict=False)
-                for institution in institutions
-            ]
-        affiliations = pd.DataFrame(given, columns=AFFILIATION_COLUMNS)
-        return cls._from_clean(CleanPapers(papers, intake or Intake(), {}, affiliations))
+        return cls._from_clean(CleanPapers.from_lists(clean, intake or Intake()))
 
     def __len__(self) -> int:
         return len(self.papers)

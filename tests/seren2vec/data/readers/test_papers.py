@@ -180,9 +180,9 @@ def test_a_networkx_graph():
     found = papers_from_networkx(graph, "w")
     papers, intake = found.papers, found.intake
     assert papers[["authors", "weight"]].to_numpy().tolist() == [
-        [["1", "2"], 3],
-        [["2", "4"], 0.5],
-        [["3"], 1],
+        [("1", "2"), 3],
+        [("2", "4"), 0.5],
+        [("3",), 1],
     ]
     assert (intake.merged.total(), intake.dropped.total()) == (2, 1)
     with pytest.raises(DataError, match="negative"):

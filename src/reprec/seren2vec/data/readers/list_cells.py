@@ -42,7 +42,8 @@ def joined_lists(lists: Iterable[Iterable[str]]) -> str:
 
 def entries_of(lists: pd.Series, mark: str = MARK) -> pd.Series:
     """Each entry of each `joined` cell, under the label of its row."""
-    lists = lists[lists != ""]
+    if (empty := lists == "").any():
+        lists = lists[~empty]
     split = pc.split_pattern(pa.array(lists.str.removeprefix(mark), pa.large_string()), mark)
     rows = np.repeat(lists.index.to_numpy(), pc.list_value_length(split).to_numpy())
     return pd.Series(pd.array(pc.list_flatten(split), dtype="str"), rows)
@@ -76,7 +77,7 @@ def unpack_lists(table: Table) -> None:
             is_list = column.map(pd.api.types.is_list_like).astype(bool)
         else:
             is_list = pd.Series(False, column.index)
-        texts = cells.text(column.mask(is_list))
+        texts = cells.text(column.mask(is_list) if is_list.any() else column)
         saved = texts.str.match(_SAVED_LIST)
         unpacked = {}
         for row, cell in [*column[is_list].items(), *texts[saved].items()]:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from reprec._reading import cells
+from reprec._reading.memory import release_memory
 from reprec._reading.tables import Table
 from reprec.seren2vec.data.readers import bylines, names
 from reprec.seren2vec.data.readers.affiliations import institutions_of_mentions
@@ -64,11 +65,12 @@ def read_mentions(table: Table) -> Mentions:
         ids = _fitted_ids(table, id_lists, _sizes(written, table))
 
     form, forms = _distinct_forms(table, written, ids)
+    release_memory()
     rows = pd.DataFrame({"form": form}, written.index)
     if (institutions := institutions_of_mentions(table, written)) is not None:
         rows["institutions"] = institutions.array
     somebody = ((forms["name"] != "") | (forms["id"] != "")).to_numpy()
-    return Mentions(rows[somebody[form]], forms)
+    return Mentions(rows if somebody.all() else rows[somebody[form]], forms)
 
 
 def _written_names(table: Table, id_lists: pd.Series | None) -> pd.Series:
@@ -78,19 +80,21 @@ def _written_names(table: Table, id_lists: pd.Series | None) -> pd.Series:
     prose = found[~listed & ~marked]
     _refuse_run_together(table, prose, marked.sum())
 
-    lists = found.where(listed | (found == ""), _at_marks(found.str.removesuffix(";")))
+    lists = _as_lists(found)
     settled = pd.Series(False, found.index)
     if id_lists is not None:  # where ids show how many people there are, no name is split
         bars = found.str.count(r"\|")
         barred = ~listed & (bars > 0) & (bars + 1 == id_lists.str.count(MARK))
         lists = lists.mask(barred, MARK + found.str.replace("|", MARK))
         settled = lists.str.count(MARK) == id_lists.str.count(MARK)
+    unsettled = lists.str.contains(bylines.MAY_BE_SEVERAL) & ~settled
     entries = entries_of(lists)
-
-    open_ = entries.str.contains(bylines.MAY_BE_SEVERAL).to_numpy() & ~settled[entries.index]
-    if not open_.any():
+    del lists
+    if not unsettled.any():
         return entries
-    open_ = open_.to_numpy()
+
+    open_ = entries.str.contains(bylines.MAY_BE_SEVERAL).to_numpy()
+    open_ = open_ & unsettled[entries.index].to_numpy()
     is_entry = (listed | marked)[entries.index[open_]].tolist()
     texts = list(zip(entries[open_].tolist(), is_entry, strict=True))
     counts = Counter(texts)
@@ -114,22 +118,27 @@ def _written_names(table: Table, id_lists: pd.Series | None) -> pd.Series:
 
 
 def _tidied(found: pd.Series) -> pd.Series:
-    wide = ~found.str.isascii()
-    plain = found[wide].str.replace(_WIDE_SEPARATORS, ";", regex=True)
-    found = found.mask(wide, plain.str.replace(_WIDE_SPACES, " ", regex=True))
+    foreign = found[~found.str.isascii()]
+    wide = foreign[foreign.str.contains(f"{_WIDE_SEPARATORS}|{_WIDE_SPACES}")]
+    if len(wide):
+        wide = wide.str.replace(_WIDE_SEPARATORS, ";", regex=True)
+        found[wide.index] = wide.str.replace(_WIDE_SPACES, " ", regex=True)
     coded = found.str.contains(_ENTITY.pattern)  # the ; of &uuml; parts nothing
     if coded.any():
         found[coded] = [_ENTITY.sub(lambda x: html.unescape(x[0]), text) for text in found[coded]]
     # PubMed closes `Smith J, Lee K.` with a full stop.
-    texts = found[~found.str.startswith(MARK)]
-    bare = texts.str.contains(_BARE_INITIALS).sum()
-    if bare and bare > texts.str.contains(r"\.[,;| ]").sum():
-        found[texts.index] = texts.str.removesuffix(".")
+    is_text = ~found.str.startswith(MARK)
+    bare = (is_text & found.str.contains(_BARE_INITIALS)).sum()
+    if bare and bare > (is_text & found.str.contains(r"\.[,;| ]")).sum():
+        found = found.mask(is_text, found.str.removesuffix("."))
     return found
 
 
-def _at_marks(texts: pd.Series) -> pd.Series:
-    return MARK + texts.str.replace(";", MARK).str.replace("|", MARK)
+def _as_lists(found: pd.Series) -> pd.Series:
+    """Each text as a list that is parted at `;` and `|`. Lists and empty cells stay."""
+    stays = found.str.startswith(MARK) | (found == "")
+    lists = MARK + found.str.removesuffix(";").str.replace(";", MARK).str.replace("|", MARK)
+    return lists.mask(stays, found) if stays.any() else lists
 
 
 def _sizes(entries: pd.Series, table: Table) -> pd.Series:
@@ -152,10 +161,7 @@ def _id_lists(table: Table) -> pd.Series | None:
     if "author_ids" not in table.frame:
         return None
     found = table.frame["author_ids"]
-    found = found.mask(found.str.lower().isin(_NO_ID), "")
-    return found.where(
-        found.str.startswith(MARK) | (found == ""), _at_marks(found.str.removesuffix(";"))
-    )
+    return _as_lists(cells.emptied(found, found.str.lower().isin(_NO_ID)))
 
 
 def _fitted_ids(table: Table, id_lists: pd.Series, sizes: pd.Series) -> pd.Series:
@@ -179,13 +185,17 @@ def _fitted_ids(table: Table, id_lists: pd.Series, sizes: pd.Series) -> pd.Serie
 def _distinct_forms(
     table: Table, written: pd.Series, ids: pd.Series | None
 ) -> tuple[np.ndarray, pd.DataFrame]:
-    spelling, spellings = pd.factorize(written.str.strip())
+    spelling, spellings = pd.factorize(written)
+    stripped, spellings = pd.factorize(spellings.str.strip())
+    spelling = stripped[spelling]
     forms = _spelled(table, pd.Series(spellings, dtype="str"))
     id_number, id_names = (0, pd.Index([""])) if ids is None else pd.factorize(ids)
     from_dblp = np.zeros(len(written), bool)
     if "key" in table.frame:
         keys = cells.text(table.frame["key"])
         from_dblp = keys.str.match(_DBLP_KEY)[written.index].to_numpy(bool)
+    if ids is None and (from_dblp.all() or not from_dblp.any()):  # each spelling is one form
+        return spelling, forms.assign(id="", from_dblp=from_dblp.any())
 
     shape = len(spellings), len(id_names), 2
     form, distinct = pd.factorize(np.ravel_multi_index((spelling, id_number, from_dblp), shape))

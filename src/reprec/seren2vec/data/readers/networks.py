@@ -43,4 +43,5 @@ def papers_from_networkx(graph: "nx.Graph", weight: str = "weight") -> CleanPape
     loners = set(names.values()).difference(*ties)
     intake.noted["nodes without an edge"] = len(loners)
     rows = [*((list(pair), x) for pair, x in ties.items()), *(([name], 1.0) for name in loners)]
-    return CleanPapers(pd.DataFrame(rows, columns=["authors", "weight"]).assign(year=0), intake)
+    papers = pd.DataFrame(rows, columns=["authors", "weight"]).assign(year=0)
+    return CleanPapers.from_lists(papers, intake)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from reprec._reading import cells
 from reprec._reading.intake import Intake
+from reprec._reading.memory import release_memory
 from reprec._reading.tables import Table, joint_intake
 from reprec.seren2vec.data.clean import TEXT_COLUMNS, CleanPapers
 from reprec.seren2vec.data.readers.affiliations import affiliation_rows
@@ -51,7 +52,7 @@ def clean_papers(
     person = people.person[identity]
     shown = kept[mentions["paper"]]
 
-    labels = people.labels(np.unique(person[shown]), intake)
+    labels = people.labels(np.flatnonzero(np.bincount(person[shown])), intake)
     spellings = _spellings(forms, mentions["form"].to_numpy(), person, labels, intake)
     labels, spellings, used = apply_aliases(labels, spellings, homepages)
     intake.merged["names that DBLP lists as another's alias"] += used
@@ -59,20 +60,25 @@ def clean_papers(
     intake.merged["names replaced through the aliases"] += used
     intake.noted["aliases that match no author"] += len(aliases) - used
 
-    number_of_label, authors = pd.factorize(labels)
-    author = number_of_label[labels.index.searchsorted(person[shown])]
-    mentions, papers = mentions[shown], papers[kept]
-    papers["authors"] = _bylines(mentions["paper"].to_numpy(), author, authors, intake)
-    _note_oddities(papers, intake)
+    number_of_label, authors = pd.factorize(labels, sort=True)
+    author = number_of_label[labels.index.searchsorted(person[shown])].astype(np.int32)
+    paper = (np.cumsum(kept) - 1)[mentions["paper"].to_numpy()[shown]]
+    bylines, starts = _bylines(paper, author, intake)
 
-    columns = ["year", *TEXT_COLUMNS, "authors"]
-    if (papers["weight"] != 1).any():
-        columns.append("weight")
-    clean = CleanPapers(papers[columns], intake, dict(sorted(spellings.items())))
+    table = papers[["year", *TEXT_COLUMNS, "weight"]]
+    clean = CleanPapers(
+        table.reset_index(drop=True) if kept.all() else table[kept].reset_index(drop=True),
+        authors,
+        bylines,
+        starts,
+        intake,
+        dict(sorted(spellings.items())),
+    )
+    _note_oddities(clean)
     if "institutions" not in mentions:
         return clean
-    affiliations = affiliation_rows(mentions.assign(author=authors.array.take(author)), intake)
-    return CleanPapers(clean.papers, intake, clean.spellings, affiliations)
+    given = mentions[shown].assign(paper=paper, author=author)
+    return replace(clean, affiliations=affiliation_rows(given, intake))
 
 
 def _gather(tables: list[Table], years: Years, aliases: Mapping[str, str]) -> _Records:
@@ -81,6 +87,7 @@ def _gather(tables: list[Table], years: Years, aliases: Mapping[str, str]) -> _R
     for source, table in enumerate(tables):
         frame, found = clean_rows(table, years)
         table.frame = pd.DataFrame()  # its memory is needed for the rest
+        release_memory()
         paper = paper_count + frame.index.get_indexer(found.rows.index)
         form, used = pd.factorize(found.rows["form"])
         frames.append(frame.assign(source=source))
@@ -158,7 +165,12 @@ def _spellings(
     intake: Intake,
 ) -> dict[str, str]:
     """Each name as it was written, and in its plain form, that is one person's and nobody's id."""
-    form, person = np.divmod(pd.unique(form * len(forms) + person), max(len(forms), 1))
+    # A form is one person's, but for mentions on copies that a fuller name has settled.
+    usual = np.zeros(len(forms), np.intp)
+    usual[form] = person
+    unusual = person != usual[form]
+    form = np.concatenate([np.arange(len(forms)), form[unusual]])
+    person = np.concatenate([usual, person[unusual]])
     found = forms[["written", "name"]].take(form).assign(label=labels.reindex(person).array)
     found = found.dropna()
     others = found[(found["name"] != found["label"]) & (found["name"] != "")]
@@ -175,24 +187,32 @@ def _spellings(
 
 
 def _bylines(
-    paper: NDArray[np.intp], author: NDArray[np.intp], names: pd.Index, intake: Intake
-) -> pd.Series:
-    """Each paper's distinct names as a tuple, from mentions that are sorted by paper."""
-    again = pd.Index(paper * len(names) + author).duplicated()
+    paper: NDArray[np.intp], author: NDArray[np.int32], intake: Intake
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """Each paper's distinct authors and where they start, from mentions sorted by paper."""
+    pairs = paper * (int(author.max(initial=0)) + 1) + author
+    order = np.argsort(pairs, kind="stable")
+    again = np.zeros(len(pairs), bool)
+    again[order[1:]] = np.diff(pairs[order]) == 0
     intake.merged["authors listed twice on one paper"] += int(again.sum())
-    listed = tuple(names.to_numpy(object)[author[~again]].tolist())  # one string an author
-    papers, starts = np.unique(paper[~again], return_index=True)
-    spans = itertools.pairwise([*starts.tolist(), len(listed)])
-    return pd.Series([listed[start:end] for start, end in spans], papers, object)
+    return author[~again], np.concatenate([[0], np.cumsum(np.bincount(paper[~again]))])
 
 
-def _note_oddities(papers: pd.DataFrame, intake: Intake) -> None:
-    crowds = int((papers["authors"].map(len) > MAX_AUTHORS).sum())
-    intake.noted[f"papers with over {MAX_AUTHORS} authors, which by default add no ties"] += crowds
+def _note_oddities(clean: CleanPapers) -> None:
+    papers, noted = clean.table, clean.intake.noted
+    crowds = int((np.diff(clean.starts) > MAX_AUTHORS).sum())
+    noted[f"papers with over {MAX_AUTHORS} authors, which by default add no ties"] += crowds
     cut = int((papers["weight"] == 0).sum())
-    intake.noted["papers of a large team whose byline was cut short, which add no ties"] += cut
-    intake.noted["papers without a title"] += int((papers["title"] == "").sum())
-    titled = papers[["year", "authors"]].assign(title=papers["title"].str.lower())
-    titled = titled[titled.duplicated(["year", "title"], keep=False) & (titled["title"] != "")]
-    twins = int(titled.duplicated().sum())
-    intake.noted["papers with the year, title and authors of another, kept"] += twins
+    noted["papers of a large team whose byline was cut short, which add no ties"] += cut
+    noted["papers without a title"] += int((papers["title"] == "").sum())
+
+    # Only papers with the same year and sum of authors' numbers need their texts compared.
+    sums = np.add.reduceat(clean.bylines.astype(np.int64), clean.starts[:-1]) if len(papers) else []
+    alike = papers[["year"]].assign(sum=sums).duplicated(keep=False) & (papers["title"] != "")
+    found = papers.loc[alike, ["year"]].assign(sum=np.asarray(sums)[alike])
+    found["title"] = papers["title"][alike].str.lower()
+    found = found[found.duplicated(keep=False)]
+    spans = zip(clean.starts[found.index], clean.starts[found.index + 1], strict=True)
+    found["byline"] = [clean.bylines[start:end].tobytes() for start, end in spans]
+    twins = int(found.duplicated().sum())
+    noted["papers with the year, title and authors of another, kept"] += twins

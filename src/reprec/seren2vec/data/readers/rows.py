@@ -5,6 +5,7 @@ from datetime import date
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from reprec._reading import cells
 from reprec._reading.tables import Table
@@ -16,6 +17,7 @@ Years = tuple[int, int] | None
 
 _YEAR = r"(?:^|\D)((?:1[5-9]|20)\d\d)(?:\D|$|[01]\d[0-3]\d$)"
 _UNDATED = r"n\.? ?d\.?|no date|undated|in press|forthcoming|to appear|submitted|accepted|preprint"
+_ABOUT_AUTHORS = ["authors", "short_authors", "author_ids", "affiliations", "addresses"]
 _FIRST_LIKELY_YEAR = 1500
 _GENERIC_TITLE = (
     r"(?:guest )?editorial|editor'?s'? note|preface|foreword|introduction|errat(?:um|a)|reply"
@@ -41,7 +43,9 @@ def clean_rows(table: Table, years: Years) -> tuple[pd.DataFrame, Mentions]:
     """The table's papers that have a year and an author, and those authors."""
     cells.check_nesting(table)
     mentions, rows = read_mentions(table), table.frame.index
-    table.drop(pd.Series(~rows.isin(mentions.rows.index), rows), "papers without an author")
+    table.frame = table.frame.drop(columns=_ABOUT_AUTHORS, errors="ignore")  # for their memory
+    authors = np.bincount(mentions.rows.index, minlength=rows.to_numpy().max(initial=0) + 1)
+    table.drop(pd.Series(authors[rows] == 0, rows), "papers without an author")
     table.frame["year"] = _years(table)
     table.drop(table.frame["year"].isna(), "papers without a year")
     if years:
@@ -58,12 +62,14 @@ def clean_rows(table: Table, years: Years) -> tuple[pd.DataFrame, Mentions]:
     is_doi = frame["key"].str.match(r"10\.|doi:|https?://(dx\.)?doi")
     frame["doi"] = plain_dois(frame["doi"].mask((frame["doi"] == "") & is_doi, frame["key"]))
     frame["title"] = frame["title"].str.replace("\xa0", " ")
-    frame["abstract"] = frame["abstract"].replace("[No abstract available]", "")
+    abstracts = frame["abstract"]
+    frame["abstract"] = cells.emptied(abstracts, abstracts == "[No abstract available]")
     # Who is missing from a cut byline is unknown, so like any large team it adds no ties.
     frame["weight"] = np.where(frame.pop("truncated").str.lower().isin(["true", "1"]), 0.0, 1.0)
 
-    kept = Mentions(mentions.rows[mentions.rows.index.isin(frame.index)], mentions.forms)
-    return _join_rows(frame, kept, table)
+    if len(frame) < len(rows):
+        mentions = Mentions(mentions.rows[mentions.rows.index.isin(frame.index)], mentions.forms)
+    return _join_rows(frame, mentions, authors, table)
 
 
 def _years(table: Table) -> pd.Series:
@@ -80,26 +86,27 @@ def _years(table: Table) -> pd.Series:
 
 
 def _join_rows(
-    frame: pd.DataFrame, mentions: Mentions, table: Table
+    frame: pd.DataFrame, mentions: Mentions, authors: NDArray[np.intp], table: Table
 ) -> tuple[pd.DataFrame, Mentions]:
     """A table with a row for each author of a paper, as a database join gives, has one byline.
 
     Rows are one paper's if they share a key, a year and a title. Unrelated people do write an
     "Editorial" in the same year, so without keys the table must show that it is of this kind.
+    `authors` counts each row's.
     """
     if "authors" not in table.headers:  # a bibliography, whose records are whole papers
         return frame, mentions
-    alone = mentions.rows[~mentions.rows.index.duplicated(keep=False)]
+    alone = mentions.rows[authors[mentions.rows.index] == 1]
     rows = frame.loc[alone.index, ["key", "doi", "year", "title"]]
     rows = rows.assign(form=alone["form"], row=alone.index)
-    rows = rows[(rows["key"] != "") | (rows["title"] != "")]
+    no_coauthors = len(alone) == len(mentions.rows)
+    rows = rows[(rows["key"] != "") | ((rows["title"] != "") & no_coauthors)]
     papers = rows.groupby(["key", "doi", "year", "title"])
     first = papers["row"].transform("first")[papers["form"].transform("nunique") > 1]
 
-    no_coauthors = len(alone) == len(mentions.rows)
     singular = table.headers["authors"].strip().lower() == "author"
     telling = ~rows["title"][first.index].str.lower().str.strip(". ").str.fullmatch(_GENERIC_TITLE)
-    if not (no_coauthors and (singular or 2 * telling.sum() > len(frame))):
+    if not (singular or 2 * telling.sum() > len(frame)):
         first = first[rows["key"][first.index] != ""]
     later = first[first != first.index]
     if later.empty:
