@@ -1,6 +1,6 @@
 # Every choice that the paper leaves open, made on years before any test year of the other configs.
 # The evaluator's topics are chosen by agreement with the area labels, p and q by precision@5, on
-# which the paper has Node2vec win, and the rest by serendipity@5.
+# which the paper has Node2vec win, and the rest by serendipity@5. The winners are the classes' defaults.
 paper: seren2vec
 data:
   name: dblp      # for your own files: paths: [papers.csv], and the years below

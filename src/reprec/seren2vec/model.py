@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 class Seren2vec(Weighted[Seren2vecSettings]):
     """DeepWalk on a co-author graph whose edges are weighted by serendipity.
 
-    `Seren2vec(scaling="none")` is the paper's Algorithm 1 as printed.
+    The defaults are the paper's Algorithm 1 as printed. `area_count` and `scaling` give other
+    readings of it.
 
     Attributes
     ----------

@@ -73,7 +73,7 @@ class WeightSettings(MeasureSettings):
     """The share of unexpectedness."""
     gamma: float = Field(0.375, ge=0)
     """The share of value."""
-    scaling: Literal["none", "share", "rank", "minmax"] = "rank"
+    scaling: Literal["none", "share", "rank", "minmax"] = "none"
     """How each score is scaled before mixing. `none` is the paper as printed. `share` divides by
     the sum over the target's co-authors, so that `alpha`, `beta` and `gamma` are shares of a step.
     `rank` is the percentile among all edges, and `minmax` maps all edges to [0, 1]."""
@@ -115,7 +115,7 @@ class Node2vecSettings(EmbeddingSettings):
 
     p: float = Field(0.25, ge=0.01, le=100)
     """A return to the previous author is weighted 1/p."""
-    q: float = Field(2.0, ge=0.01, le=100)
+    q: float = Field(4.0, ge=0.01, le=100)
     """A step away from the previous author's co-authors is weighted 1/q."""
 
 
