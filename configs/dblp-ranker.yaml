@@ -16,4 +16,4 @@ methods:
   AdamicAdar:
   FrequentCoauthors:
 sweeps:
-  dial: {methods: [CollaboratorRanker], grid: {serendipity: [0.25, 0.5, 0.75, 1]}}
+  dial: {methods: [CollaboratorRanker], grid: {serendipity: [0.5, 1]}}

@@ -10,6 +10,7 @@ from .baselines.restarts import TANGENT as TANGENT
 from .data.corpus import Corpus as Corpus
 from .data.corpus import Split as Split
 from .data.simulation import simulate as simulate
+from .evaluation.experts import author_found as author_found
 from .evaluation.metrics import evaluate as evaluate
 from .model import Seren2vec as Seren2vec
 from .ranker.model import CollaboratorRanker as CollaboratorRanker

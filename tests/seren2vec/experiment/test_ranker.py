@@ -7,7 +7,7 @@ from reprec._cli.experiments import find_config, load_config, run_experiment
 from reprec._runner.report import RunFolder
 from reprec.seren2vec import CollaboratorRanker, FrequentCoauthors
 from reprec.seren2vec.data.graph import Graph
-from reprec.seren2vec.evaluation.experts import author_found, expert_lists, later_titles
+from reprec.seren2vec.evaluation.experts import author_found
 from reprec.seren2vec.evaluation.lists import top_lists
 from reprec.seren2vec.experiment import ranker_newcomers
 from reprec.seren2vec.experiment.run import load
@@ -89,7 +89,6 @@ def test_author_found_on_a_worked_case(as_corpus):
     ]
     years, bylines, titles = zip(*papers, strict=True)
     split = as_corpus(bylines, years, titles).split((2010, 2010), (2011, 2012))
-    asked, writers = later_titles(split)
-    found = author_found(expert_lists(CollaboratorRanker().fit(split.train), asked), writers)
+    found = author_found(CollaboratorRanker().fit(split.train), split)
     expected = {"Graph mining": True, "Hair rendering": False, "Quantum basketry": False}
-    assert dict(zip(asked, found, strict=True)) == expected
+    assert found.to_dict() == expected

@@ -119,18 +119,18 @@ def reason(model, target, author):
 
 def test_a_reason_names_a_coauthor_a_phrase_and_a_paper(model):
     assert reason(model, "Ada", "Cy") == (
-        "Cy and Ada have both written with Bo. Both work on sign language translation; "
-        "see Cy's “Sign Language Translation Using Glosses” (ACL 2010)."
+        "Like Ada, Cy works on sign language translation, as in "
+        "“Sign Language Translation Using Glosses” (ACL 2010). Both have written with Bo."
     )
-    assert reason(model, "Ada", "Bo").startswith("Bo has already written with Ada.")
-    assert reason(model, "Ada", "Di").startswith("Di and Ada share no co-author yet.")
+    assert reason(model, "Ada", "Bo").endswith("They have already written together.")
+    assert reason(model, "Ada", "Di").endswith("They share no co-author yet.")
 
 
-def test_without_a_subject_a_reason_names_who_could_introduce_them(as_corpus):
+def test_a_reason_names_who_could_introduce_a_stranger(as_corpus):
     model = CollaboratorRanker().fit(as_corpus(["a|b", "b|c", "c|d"], title="", venue="KDD"))
     assert reason(model, "a", "d") == (
-        "d and a share no co-author yet, but their co-authors c and b have written together. "
-        "Both have published in KDD."
+        "Like a, d has published in KDD. "
+        "They share no co-author yet, but are linked through b and c."
     )
 
 

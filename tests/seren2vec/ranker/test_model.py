@@ -180,7 +180,7 @@ def test_a_signal_that_is_left_out_has_no_factor(simulated_split, people):
 
 @pytest.mark.parametrize(
     ("years", "first_foreseen"),
-    [([1, 2, 3], [2, 3]), (range(1, 13), [5, 9]), ([1] * 50 + [2] * 49 + [3], [2])],
+    [([1, 2, 3], [2, 3]), (range(1, 13), [5, 11]), ([1] * 50 + [2] * 49 + [3], [2])],
 )
 def test_cuts_fall_between_years(as_corpus, years, first_foreseen):
     corpus = as_corpus(["a|b"] * len(years), list(years))

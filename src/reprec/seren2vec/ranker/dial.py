@@ -16,8 +16,6 @@ from reprec.seren2vec.wanted import Wanted, one_each
 
 ESTABLISHED_PAPERS = 3
 """Someone with fewer has often left research by the time that they are written to."""
-FADING = 2
-"""Everyone but established strangers keeps (1 − serendipity) to this power of their score."""
 _CROWDING_SAMPLE = 2000
 """Lists enough to tell a share of 3% within half a point."""
 _LIST_LENGTH = 5
@@ -35,7 +33,7 @@ class Dial:
     """Scores pairs by two sets of weights, one for everyone and one learned on strangers alone.
 
     With s for `serendipity`, an established stranger scores likely^(1 − s) · stranger^s, and anyone
-    else likely · (1 − s)^`FADING`.
+    else likely · (1 − s).
     """
 
     serendipity: float
@@ -72,7 +70,7 @@ class Dial:
         if self.serendipity < 1:
             for name, term in _by_signal(self.likely, pairs).items():
                 terms[name] = terms.get(name, 0) + (1 - share) * term
-            terms["serendipity"] = np.float32(FADING * np.log1p(-self.serendipity)) * ~sought
+            terms["serendipity"] = np.float32(np.log1p(-self.serendipity)) * ~sought
         return terms
 
 

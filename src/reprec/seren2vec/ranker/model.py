@@ -13,8 +13,8 @@ from reprec._core.ids import Ids, as_id
 from reprec._core.lists import TopLists, top_lists
 from reprec.errors import ConfigError
 from reprec.seren2vec.data.corpus import Corpus
-from reprec.seren2vec.ranker import experts
-from reprec.seren2vec.ranker.dial import FADING, Dial, established, find_crowding
+from reprec.seren2vec.ranker.dial import Dial, established, find_crowding
+from reprec.seren2vec.ranker.experts import Experts, for_titles, for_topic
 from reprec.seren2vec.ranker.matching import Text
 from reprec.seren2vec.ranker.pairs import compact, only
 from reprec.seren2vec.ranker.papers import Papers
@@ -113,7 +113,7 @@ class CollaboratorRanker(Recommender[RankerSettings]):
                 "This model holds no titles, as reprec 0.2.0 saved it. For experts, fit it again."
             )
         text = Text.read(as_id(topic), papers)
-        found = experts.for_topic(text, wanted, output, self._cosines([topic]))
+        found = for_topic(text, wanted, output, self._cosines([topic]))
         lists = top_lists(lambda _: found.scores(len(output)), wanted.ruled_out, allowed, n)
         matching = [found.papers_of(author) for author in lists.item]
         titles = [
@@ -231,13 +231,13 @@ class CollaboratorRanker(Recommender[RankerSettings]):
         queries = Queries.newcomers(self.profiles_, one_row(coauthors, len(self.authors_)), words)
         return "coauthors and titles" if words.nnz else "coauthors", queries
 
-    def _by_titles(self, titles: list[str], wanted: Wanted) -> "experts.Experts":
+    def _by_titles(self, titles: list[str], wanted: Wanted) -> Experts:
         """Without co-authors everyone is a stranger, so the dial only asks for the established."""
         text, output = Text.read(" . ".join(titles), self.papers_), self.profiles_.traits["output"]
-        found = experts.for_titles(text, wanted, output, self._cosines(titles))
+        found = for_titles(text, wanted, output, self._cosines(titles))
         if self.settings.serendipity:
             sought = established(self.profiles_, wanted.allowed)[found.authors]
-            faded = (1 - self.settings.serendipity) ** FADING
+            faded = 1 - self.settings.serendipity
             found.factors["serendipity"] = np.where(sought, 1, faded).astype(np.float32)
         return found
 

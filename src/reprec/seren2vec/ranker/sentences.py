@@ -39,10 +39,10 @@ _TITLES_REMEMBERED = 2**16
 class Target:
     """Whom the reasons are written for."""
 
-    name: str | None
-    """None for a newcomer."""
+    is_member: bool
     steps: sparse.csr_array
     """One row over the authors: the strength of each tie."""
+    two_steps: sparse.csr_array
     own_words: sparse.csr_array
     papers: NDArray[np.integer]
     """Their own or, for a newcomer who gave no titles, their co-authors'."""
@@ -70,7 +70,7 @@ class Writer:
         own, profiles = self._papers_of(author), self._profiles
         name, titles = self._names[author], [self._title(paper) for paper in own]
         steps, words = profiles.steps[[author]], profiles.own_words[[author]]
-        return Target(name, steps, words, own, titles, name)
+        return Target(True, steps, times(steps, profiles.steps), words, own, titles, name)
 
     def newcomer(
         self, steps: sparse.csr_array, words: sparse.csr_array, titles: list[str]
@@ -82,44 +82,49 @@ class Writer:
             papers = np.unique(np.concatenate([self._papers_of(x) for x in steps.indices]))
             read = [self._title(paper) for paper in papers]
         called = "the newcomer" if titles else "the newcomer's co-authors"
-        return Target(None, steps, words, papers, read, called)
+        return Target(False, steps, times(steps, self._profiles.steps), words, papers, read, called)
 
     def reason(self, target: Target, author: int, matching: Sequence[int] = ()) -> str:
         """The reason to meet `author`. `matching` are papers to cite, if a search found them."""
-        name, own = self._names[author], self._papers_of(author)
-        common, subjects = self._in_common(target, author)
-        link = self._link(target, author, introduce=not subjects)
-        cited = self._citations(list(matching) or self._closest(target, own, subjects))
+        before, after, subjects = self._in_common(target, author)
+        by_search = matching and not subjects
+        cited = self._citations(matching if by_search else self._closest(target, author, subjects))
+        link = self._link(target, author)
         if not cited:
-            return f"{link} {common}.".strip() if common else link or f"{name} uses similar words."
-        opening = f"{link} {common}; see {name}'s" if common else f"{link} See {name}'s"
-        both = f"{opening} {_and(cited)}.".strip()
-        return both if len(both) <= _LENGTH else f"{opening} {cited[0]}.".strip()
+            before = before or f"{self._names[author]} may suit {target.called}"
+            return f"{before}{after}. {link}".strip()
+        if subjects:
+            before = f"{before}, as in"
+        elif before:
+            before = f"{before}, and wrote"
+        else:
+            before = (
+                f"Of {self._names[author]}'s papers, the closest to the work of {target.called} is"
+            )
+        one, both = (f"{before} {x}{after}. {link}".strip() for x in (cited[0], _and(cited)))
+        return both if subjects and len(both) <= _LENGTH else one
 
-    def _in_common(self, target: Target, author: int) -> tuple[str, list[Subject]]:
-        """A clause on what the two have in common, and the subjects of `author` that it names."""
+    def _in_common(self, target: Target, author: int) -> tuple[str, str, list[Subject]]:
+        """What the two have in common: the words before and after a citation, and its subjects."""
         papers, name, own = self._papers, self._names[author], self._papers_of(author)
         titles = [self._title(paper) for paper in own]
-        theirs = _subjects(titles)
-        subjects = shared_subjects(target.subjects, theirs, papers, _NAMED)
-        written = [self._written(subject, titles) for subject in subjects]
-        if papers.titles is None:
-            written = self._shared_words(target, author)
-        if written and target.name:
-            return f"Both work on {_and(written)}", subjects
-        if written:
-            return f"Like {target.called}, {name} works on {_and(written)}", subjects
+        theirs, like = _subjects(titles), f"Like {target.called}, {name}"
+        if subjects := shared_subjects(target.subjects, theirs, papers, _NAMED):
+            written = [self._written(subject, titles) for subject in subjects]
+            return f"{like} works on {_and(written)}", "", subjects
         if related := related_subjects(target.subjects, theirs, papers):
-            first, second = (
-                self._written(related[1], titles),
+            ours, other = (
                 self._written(related[0], target.titles),
+                self._written(related[1], titles),
             )
-            return f"{name} works on {first}, and {target.called} on {second}", [related[1]]
+            return f"{name} works on {other}", f", and {target.called} on {ours}", [related[1]]
+        if papers.titles is None and (words := self._shared_words(target, author)):
+            return f"{like} writes about {_and(words)}", "", []
         venues = Counter(papers.venue[target.papers]) & Counter(papers.venue[own])
         named = [papers.venues.names[venue] for venue, _ in venues.most_common()]
-        if target.name and any(named):
-            return f"Both have published in {next(filter(None, named))}", []
-        return "", []
+        if any(named):
+            return f"{like} has published in {next(filter(None, named))}", "", []
+        return "", "", []
 
     def _written(self, subject: Subject, titles: list[Title]) -> str:
         """`subject` as it is most often written where it stands alone, in `titles` and others."""
@@ -133,38 +138,32 @@ class Writer:
             return Counter(forms).most_common(1)[0][0]
         return next(title.subjects[subject] for title in titles if subject in title.subjects)
 
-    def _link(self, target: Target, author: int, introduce: bool) -> str:
-        """A sentence on how co-authors link the two. To `introduce`, it names a longer chain."""
+    def _link(self, target: Target, author: int) -> str:
+        """A sentence on how co-authors link the two; "" for a newcomer who named none."""
         names, steps, ties = self._names, target.steps, self._profiles.ties
-        name, shared = names[author], steps * ties[[author]]
         if author in steps.indices:
-            return f"{name} has already written with {target.name}."
-        if shared.nnz:
+            return "They have already written together."
+        if (shared := steps * ties[[author]]).nnz:
             named = list(names[shared.indices[np.argsort(-shared.data, kind="stable")]])
             if len(named) > _NAMED + 1:
                 named[_NAMED:] = [f"{len(named) - _NAMED} others"]
-            if target.name is None:
-                return f"{name} has written with {_and(named)}."
-            return f"{name} and {target.name} have both written with {_and(named)}."
-        if not steps.nnz and target.name is None:
-            return ""
-        apart = f"{name} and {target.name or 'the newcomer'} share no co-author yet"
-        if introduce and (bridges := times(steps, self._profiles.steps) * ties[[author]]).nnz:
+            who = "Both have" if target.is_member else f"{names[author]} has"
+            return f"{who} written with {_and(named)}."
+        if (bridges := target.two_steps * ties[[author]]).nnz:
             theirs = bridges.indices[bridges.data.argmax()]
             ours = steps * ties[[theirs]]
-            through = f"{names[theirs]} and {names[ours.indices[ours.data.argmax()]]}"
-            return f"{apart}, but their co-authors {through} have written together."
-        return f"{apart}."
+            through = f"{names[ours.indices[ours.data.argmax()]]} and {names[theirs]}"
+            return f"They share no co-author yet, but are linked through {through}."
+        return "They share no co-author yet." if steps.nnz or target.is_member else ""
 
     def _papers_of(self, author: int) -> NDArray[np.int32]:
         """The latest first."""
         wrote = self._papers.wrote
         return wrote.indices[wrote.indptr[author] : wrote.indptr[author + 1]][::-1][:_LATEST_PAPERS]
 
-    def _closest(
-        self, target: Target, own: NDArray[np.int32], subjects: list[Subject]
-    ) -> list[int]:
-        """Of the papers `own`, the closest on each of `subjects` or, without any, of all."""
+    def _closest(self, target: Target, author: int, subjects: list[Subject]) -> list[int]:
+        """The author's closest paper on each of `subjects` or, without any, of all."""
+        own = self._papers_of(author)
         titles, idf = [self._title(paper) for paper in own], self._profiles.idf
         used = dict(zip(target.own_words.indices.tolist(), target.own_words.data, strict=True))
         closeness = [sum(used[word] * idf[word] for word in t.words & used.keys()) for t in titles]
@@ -172,7 +171,7 @@ class Writer:
         found = [next(k for k in order if subject in titles[k].subjects) for subject in subjects]
         return [int(own[k]) for k in found or order[:1]]
 
-    def _citations(self, papers: list[int]) -> list[str]:
+    def _citations(self, papers: Sequence[int]) -> list[str]:
         titles = {self._papers.title(paper): paper for paper in papers[:_NAMED]}
         return [f"“{title}” ({self._papers.source(x)})" for title, x in titles.items() if title]
 

@@ -18,27 +18,26 @@ _WORD_ENDS = 0.45
 """A single word must end phrases more often, as a noun does."""
 _IN_USE = 3
 """Papers that make a phrase a term of the field, and not one author's wording."""
-_COMMON_WORD = 0.01
-"""A single word in a greater share of the papers, such as "data", says too little."""
+_COMMON_WORD = 0.003
+"""A single word in a greater share of the papers, such as "generation", says too little."""
 _TOO_COMMON = 0.03
 """Beyond this share, a word does not even relate two phrases."""
 _FEW_PAPERS = 10
 """No word with fewer uses is common, however small the corpus."""
-_PHRASE_BONUS = 3
-"""A phrase is worth so many single words of the same IDF."""
 
 _FILLER_WORDS = (
-    "abstract accurate adaptive algorithm analysis application approach art automated automatic "
-    "aware based benefit better case challenge comparative comparison complex comprehensive "
-    "context demo demonstration design different driven effect effective efficient empirical "
-    "enabling environment evaluating evaluation example experience experiment experimental "
-    "exploiting exploring extended fast first framework future general good high impact "
-    "implementation improved improving insight introduction investigation issue large lesson "
-    "like look making many measure method methodology multiple need new novel one overview paper "
-    "part performance perspective poster potential practical practice preliminary presence problem "
-    "property report research result review revisited robust role scalable scale scheme setting "
-    "simple solution state strategy study support survey technique three tool track two "
-    "understanding unified view way wild work workshop world"
+    "abstract accurate adaptive algorithm analysis application approach art aspect automated "
+    "automatic aware based benefit better case challenge comparative comparison complex "
+    "comprehensive computational context demo demonstration design different driven effect "
+    "effective efficient empirical enabling environment evaluating evaluation example experience "
+    "experiment experimental exploiting exploring extended fast first framework future general "
+    "good high impact implementation improved improving insight introduction investigation issue "
+    "large lesson like look making many measure method methodology multiple need new novel "
+    "objective one outcome overview paper part performance perspective poster potential practical "
+    "practice preliminary presence problem property report research result review revisited "
+    "robust role scalable scale scheme setting simple solution state strategy study support "
+    "survey technique three tool track two understanding unified view way wild work workshop "
+    "world"
 )
 FILLERS = frozenset(map(stem, _FILLER_WORDS.split()))
 """Words of any field's titles. They are matched like others, but are no subject by themselves."""
@@ -84,14 +83,15 @@ def shared_subjects(
 ) -> list[Subject]:
     """Up to `count` subjects of both sides, the most telling first, with no word in common.
 
-    A single word must be in several titles of each side, or it may be there by chance.
+    Single words count only if no phrase is shared, and if several titles of each side have them.
     """
-    shared = [x for x, uses in (theirs & ours).items() if len(x) > 1 or uses > 1]
+    both = theirs & ours
+    shared = [x for x in both if len(x) > 1] or [x for x, uses in both.items() if uses > 1]
 
     def worth(subject: Subject) -> float:
-        bonus = _PHRASE_BONUS if len(subject) > 1 else 1
+        # Rare words matter most; length and repeated use by both help, but less.
         uses = ours[subject] * theirs[subject]
-        return bonus * _idf(subject, papers) / len(subject) ** (1 / 2) * uses ** (1 / 4)
+        return _idf(subject, papers) / len(subject) ** (1 / 2) * uses ** (1 / 4)
 
     chosen: list[Subject] = []
     for subject in sorted(shared, key=worth, reverse=True):

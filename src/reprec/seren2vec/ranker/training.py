@@ -23,7 +23,8 @@ from reprec.seren2vec.wanted import one_each
 
 SITUATIONS = {"member": 1, "strangers": 1 / 2, "coauthors": 1 / 5, "coauthors and titles": 1 / 5}
 """Each has its own weights, and learns from this share of the setting `examples`."""
-_LATER_SHARES = (1 / 3, 2 / 3)
+_LATER_SHARES = (1 / 6, 2 / 3)
+"""The late cut has nearly all the history that a query has, and the early one a long future."""
 _USABLE_SHARE = (0.05, 0.8)
 """A cut that leaves less to predict, or less to predict from, teaches little."""
 _MOST_CANDIDATES = 150
@@ -65,7 +66,7 @@ def learn(
 
 
 def cuts(corpus: Corpus, rng: np.random.Generator) -> list[NDArray[np.bool_]]:
-    """Masks of the papers to predict: about the last third and two thirds, in whole years.
+    """Masks of the papers to predict: about the last sixth and two thirds, in whole years.
 
     Where no year divides the papers usefully, a random third is hidden instead.
     """
