@@ -340,7 +340,7 @@ class Recommender(Model[S]):
     def _node_attributes(self) -> dict[str, Any]:
         """For `to_networkx`: by its name, an attribute's value for every author."""
         everyone = np.arange(len(self.authors_))
-        areas = [self.areas_.of(author) for author in everyone]
+        areas = [self.areas_.of(author) for author in range(len(everyone))]
         return {**self.facts_.table(everyone), "areas": areas}
 
     def _edge_attributes(self) -> dict[str, Any]:

@@ -187,7 +187,8 @@ class CollaboratorRanker(Recommender[RankerSettings]):
     def _explain_members(
         self, rows: NDArray[np.int64], lists: TopLists, wanted: Wanted
     ) -> dict[str, Any]:
-        reasons, factors = [], []
+        reasons: list[str] = []
+        factors: list[dict[str, float]] = []
         for batch in _batches(len(rows)):
             listed = slice(*lists.query.searchsorted([batch.start, batch.stop]))
             query, authors = lists.query[listed] - batch.start, lists.item[listed]

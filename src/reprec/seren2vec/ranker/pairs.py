@@ -85,12 +85,12 @@ def largest(matrix: sparse.sparray, count: int) -> sparse.csr_array:
     matrix = only(matrix, (matrix.data >= np.repeat(least, lengths)) & (matrix.data > 0))
     matrix.sort_indices()
     # Where ties leave a row too long, its last tied entries go.
-    row = row_of(matrix)
-    tied = matrix.data == least[row]
+    rows = row_of(matrix)
+    tied = matrix.data == least[rows]
     tied_so_far = np.cumsum(np.concatenate([[0], tied]))
-    tied_after = tied_so_far[matrix.indptr[1:]][row] - tied_so_far[1:]
+    tied_after = tied_so_far[matrix.indptr[1:]][rows] - tied_so_far[1:]
     surplus = np.diff(matrix.indptr) - count
-    return only(matrix, ~tied | (tied_after >= surplus[row]))
+    return only(matrix, ~tied | (tied_after >= surplus[rows]))
 
 
 def entries(matrix: sparse.csr_array, pairs: sparse.csr_array) -> NDArray[np.float32]:
