@@ -1,5 +1,7 @@
 """Topics, and the sentences that give a reason, on corpora small enough to read."""
 
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -162,3 +164,16 @@ def test_sentence_vectors_find_a_topic_in_other_words(as_corpus, tmp_path):
         model.experts("medieval poetry")
     with pytest.raises(ConfigError, match="cannot be loaded"):
         CollaboratorRanker(text_model=str(tmp_path / "missing")).fit(corpus)
+
+
+def test_a_model_that_has_written_reasons_can_go_to_another_process(model):
+    before = reason(model, "Ada", "Cy")
+    assert reason(pickle.loads(pickle.dumps(model)), "Ada", "Cy") == before
+
+
+def test_a_reason_claims_no_closeness_that_is_not_there_and_cites_briefly(as_corpus):
+    long = "5th IEEE International Conference on Learning Representations, ICLR 2010, Toulon"
+    corpus = as_corpus(["a|b", "b|c"], title=["Hair", "Coral"], venue=["TOG", long])
+    assert reason(CollaboratorRanker().fit(corpus), "a", "c") == (
+        "c wrote “Coral” (ICLR 2010), and shares no subject with a. Both have written with b."
+    )

@@ -16,6 +16,8 @@ from reprec.seren2vec.wanted import Wanted, one_each
 
 ESTABLISHED_PAPERS = 3
 """Someone with fewer has often left research by the time that they are written to."""
+_FEW_ESTABLISHED = 50
+"""With fewer, everyone would get the same list."""
 _CROWDING_SAMPLE = 2000
 """Lists enough to tell a share of 3% within half a point."""
 _LIST_LENGTH = 5
@@ -75,10 +77,12 @@ class Dial:
 
 
 def established(profiles: Profiles, allowed: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The `allowed` with `ESTABLISHED_PAPERS` or, if none has as many, with the most."""
+    """The `allowed` with `ESTABLISHED_PAPERS`. Where few have as many, two papers will do."""
     written = profiles.traits["written"]
     enough = allowed & (written >= ESTABLISHED_PAPERS)
-    return enough if enough.any() else allowed & (written == written[allowed].max(initial=0))
+    if np.count_nonzero(enough) < _FEW_ESTABLISHED:
+        enough = allowed & (written > 1)
+    return enough if enough.any() else allowed
 
 
 def find_crowding(

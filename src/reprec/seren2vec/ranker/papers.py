@@ -1,5 +1,6 @@
 """The papers that a model keeps: who wrote each, how to cite it, and an index of its terms."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +22,9 @@ _ABSTRACT_WEIGHT = 0.5
 """An abstract names much that the paper is not about."""
 _HALF_LIFE = 4
 """The years after which a paper says half as much about its authors' subjects."""
+_LONGEST_VENUE = 60
+"""Journals' names fit. The title of a volume of proceedings would bury the paper's own."""
+_ACRONYM = re.compile(r"\b(?!(?:ACM|IEEE|SIAM|USA|[IVXL]+)\b)[A-Z]{3,}\b")
 
 
 @storable("seren2vec.Papers")
@@ -126,8 +130,16 @@ class Papers:
 
     def source(self, paper: int) -> str:
         """The venue and the year, such as "ICSE 2011"."""
-        venue, year = self.venues.names[self.venue[paper]], str(self.year[paper])
+        venue, year = self.venue_name(self.venue[paper]), str(self.year[paper])
         return venue if year in venue else f"{venue} {year}".strip()
+
+    def venue_name(self, venue: int) -> str:
+        """A long name gives way to the acronym in it, or else to ""."""
+        name = self.venues.names[venue]
+        if len(name) <= _LONGEST_VENUE:
+            return name
+        acronym = None if name.isupper() else _ACRONYM.search(name)
+        return acronym[0] if acronym else ""
 
 
 def idf(uses: np.ndarray, papers: int) -> NDArray[np.float32]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -33,6 +33,7 @@ _LENGTH = 260
 _OTHER_USES = 6
 """Titles searched for how a subject is written on its own."""
 _TITLES_REMEMBERED = 2**16
+"""The same people recur in many lists. So many of their titles take about 100 MB."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +62,7 @@ class Writer:
 
     def __init__(self, authors: Vocabulary, profiles: Profiles, papers: Papers) -> None:
         self._names, self._profiles, self._papers = authors.names, profiles, papers
-        self._title = lru_cache(_TITLES_REMEMBERED)(
-            lambda paper: read_title(papers.title(paper), papers)
-        )
+        self._titles: dict[int, Title] = {}
 
     def member(self, author: int) -> Target:
         """An author of the corpus."""
@@ -93,14 +92,15 @@ class Writer:
         if not cited:
             before = before or f"{self._names[author]} may suit {target.called}"
             return f"{before}{after}. {link}".strip()
+        name = self._names[author]
         if subjects:
             before = f"{before}, as in"
         elif before:
             before = f"{before}, and wrote"
+        elif matching or (target.own_words * self._profiles.own_words[[author]]).nnz:
+            before = f"Of {name}'s papers, the closest to the work of {target.called} is"
         else:
-            before = (
-                f"Of {self._names[author]}'s papers, the closest to the work of {target.called} is"
-            )
+            before, after = f"{name} wrote", f", and shares no subject with {target.called}"
         one, both = (f"{before} {x}{after}. {link}".strip() for x in (cited[0], _and(cited)))
         return both if subjects and len(both) <= _LENGTH else one
 
@@ -121,7 +121,7 @@ class Writer:
         if papers.titles is None and (words := self._shared_words(target, author)):
             return f"{like} writes about {_and(words)}", "", []
         venues = Counter(papers.venue[target.papers]) & Counter(papers.venue[own])
-        named = [papers.venues.names[venue] for venue, _ in venues.most_common()]
+        named = [papers.venue_name(venue) for venue, _ in venues.most_common()]
         if any(named):
             return f"{like} has published in {next(filter(None, named))}", "", []
         return "", "", []
@@ -141,7 +141,8 @@ class Writer:
     def _link(self, target: Target, author: int) -> str:
         """A sentence on how co-authors link the two; "" for a newcomer who named none."""
         names, steps, ties = self._names, target.steps, self._profiles.ties
-        if author in steps.indices:
+        in_large_team = target.is_member and np.isin(self._papers_of(author), target.papers).any()
+        if author in steps.indices or in_large_team:
             return "They have already written together."
         if (shared := steps * ties[[author]]).nnz:
             named = list(names[shared.indices[np.argsort(-shared.data, kind="stable")]])
@@ -155,6 +156,13 @@ class Writer:
             through = f"{names[ours.indices[ours.data.argmax()]]} and {names[theirs]}"
             return f"They share no co-author yet, but are linked through {through}."
         return "They share no co-author yet." if steps.nnz or target.is_member else ""
+
+    def _title(self, paper: int) -> Title:
+        if (title := self._titles.get(paper)) is None:
+            if len(self._titles) >= _TITLES_REMEMBERED:
+                self._titles.clear()
+            title = self._titles[paper] = read_title(self._papers.title(paper), self._papers)
+        return title
 
     def _papers_of(self, author: int) -> NDArray[np.int32]:
         """The latest first."""
