@@ -207,9 +207,9 @@ def _note_oddities(clean: CleanPapers) -> None:
     noted["papers without a title"] += int((papers["title"] == "").sum())
 
     # Only papers with the same year and sum of authors' numbers need their texts compared.
-    sums = np.add.reduceat(clean.bylines.astype(np.int64), clean.starts[:-1]) if len(papers) else []
+    sums = np.add.reduceat(clean.bylines.astype(np.int64), clean.starts[:-1])
     alike = papers[["year"]].assign(sum=sums).duplicated(keep=False) & (papers["title"] != "")
-    found = papers.loc[alike, ["year"]].assign(sum=np.asarray(sums)[alike])
+    found = papers.loc[alike, ["year"]].assign(sum=sums[alike])
     found["title"] = papers["title"][alike].str.lower()
     found = found[found.duplicated(keep=False)]
     spans = zip(clean.starts[found.index], clean.starts[found.index + 1], strict=True)

@@ -170,7 +170,7 @@ def _commonest_names(forms: pd.DataFrame) -> pd.DataFrame:
     rivals = forms[several]
     rivals = rivals.assign(
         named=rivals["name"] != "",
-        calm=~rivals["name"].str.contains(r"\p{Lu}{4}") & ~rivals["name"].str.isupper(),
+        calm=~rivals["name"].str.contains(r"\p{Lu}{3}") & ~rivals["name"].str.isupper(),
         count=rivals.groupby(["identity", "name"])["count"].transform("sum"),
         length=rivals["name"].str.len(),
     )
