@@ -51,9 +51,16 @@ def scaled(
     return with_values(matrix, values)
 
 
+def row_sums(matrix: sparse.csr_array, values: np.ndarray) -> NDArray[np.float64]:
+    """The sum of `values` over each row's cells. In 64 bits, so that equal people stay tied."""
+    filled, sums = np.diff(matrix.indptr) > 0, np.zeros(matrix.shape[0])
+    sums[filled] = np.add.reduceat(values, matrix.indptr[:-1][filled], dtype=np.float64)
+    return sums
+
+
 def normalised(matrix: sparse.csr_array, power: int = 1) -> sparse.csr_array:
     """Rows that sum to 1, or with `power` 2 have length 1. An empty row stays so."""
-    sizes = with_values(matrix, matrix.data**power).sum(axis=1) ** (1 / power)
+    sizes = row_sums(matrix, matrix.data**power) ** (1 / power)
     return scaled(matrix, 1 / np.where(sizes > 0, sizes, 1))
 
 
@@ -112,4 +119,4 @@ def products(
     partners = right[pairs.indices]  # pairs × columns
     cells = partners.data, partners.indices, partners.indptr[pairs.indptr]
     by_query = sparse.csr_array(cells, left.shape)
-    return with_values(partners, entries(left, by_query) * partners.data).sum(axis=1)
+    return row_sums(partners, entries(left, by_query) * partners.data).astype(np.float32)

@@ -12,7 +12,15 @@ from reprec._core.statistics import latest
 from reprec._core.storage import storable
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.data.graph import joint_papers
-from reprec.seren2vec.ranker.pairs import compact, largest, normalised, scaled, times, with_values
+from reprec.seren2vec.ranker.pairs import (
+    compact,
+    largest,
+    normalised,
+    row_sums,
+    scaled,
+    times,
+    with_values,
+)
 from reprec.seren2vec.ranker.settings import RankerSettings
 from reprec.seren2vec.serendipity.areas import papers_by_area
 
@@ -128,8 +136,8 @@ class Profiles:
     @cached_property
     def arrivals(self) -> sparse.csr_array:
         """`steps`, transposed. Ties are symmetric, so it has the same cells."""
-        strength = self.ties.sum(axis=1)
-        return with_values(self.ties, self.ties.data / strength[self.ties.indices])
+        strength = row_sums(self.ties, self.ties.data)
+        return scaled(self.ties, None, 1 / np.where(strength > 0, strength, 1))
 
     @cached_property
     def knows(self) -> sparse.csr_array:

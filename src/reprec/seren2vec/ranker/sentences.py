@@ -188,7 +188,12 @@ class Writer:
         profiles = self._profiles
         shared = scaled(target.own_words * profiles.own_words[[author]], None, profiles.idf**2)
         words = profiles.vocabulary.names[shared.indices[np.argsort(-shared.data, kind="stable")]]
-        return [f"“{x}”" for x in words if stem(x) not in FILLERS and stem(x)][: _NAMED + 1]
+        shown: list[str] = []
+        for word in words:
+            repeats = any(x.startswith(stem(word)) or word.startswith(stem(x)) for x in shown)
+            if stem(word) and stem(word) not in FILLERS and not repeats:  # "tests" after "testing"
+                shown.append(word)
+        return [f"“{word}”" for word in shown[: _NAMED + 1]]
 
 
 def _subjects(titles: list[Title]) -> Counter[Subject]:
