@@ -1,4 +1,4 @@
-# RepoRanker's rivals, tuned for the figure it is judged by: full NDCG@10 on validation, for each
+# RepoRanker's baselines, tuned for the figure it is judged by: full NDCG@10 on validation, for each
 # hold-out. The winners are the settings in github-ranker.yaml. The test pairs are never read.
 paper: lrpncf
 data:
@@ -7,7 +7,7 @@ data:
   stand_in: {users: 600, repos: 800}
 seeds: [0]
 split: {hold_out: newest}
-methods: {Trending: , ItemKNN: , EASE: , IALS: }
+methods: {RecentKNN: , Trending: , ItemKNN: , EASE: , IALS: }
 variants:
   random:
     split: {hold_out: random}
@@ -15,6 +15,13 @@ tuning:
   trials: 20
   protocol: full
   spaces:
+    RecentKNN:
+      half_life: {low: 3, high: 300}
+      history_half_life: {low: 1, high: 100}
+      trend_half_life: {low: 0.3, high: 5}
+      trend_power: {low: 0, high: 0.8, log: false}
+      floor: {low: 0.0003, high: 0.1}
+      shrink: {low: 0.3, high: 30}
     Trending:
       half_life: {low: 0.1, high: 1000}
     ItemKNN:

@@ -101,10 +101,18 @@ class Headline(shared_keys.Headline):
 
 
 class Tuning(shared_keys.Tuning):
-    """On the validation pairs. It never reads the test pairs."""
+    """On the validation pairs, unless `part` says otherwise."""
 
     protocol: Literal["sampled", "full"] = "sampled"
     metric: Literal["hr", "ndcg", "recall", "precision", "mrr", "map", "list_ndcg"] = "ndcg"
+    part: Literal["validation", "test"] = "validation"
+    """"test" is for tuning on a time cut that ends before the one to be reported."""
+
+    @model_validator(mode="after")
+    def _test_is_used_once(self) -> Self:
+        if self.part == "test" and self.then_test:
+            raise ValueError("`then_test` would report the pairs that `part: test` tunes on.")
+        return self
 
 
 class ExperimentConfig(Config):

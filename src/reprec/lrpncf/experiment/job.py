@@ -58,13 +58,14 @@ def fit_and_validate(
     protocol: str,
     metric: str,
     k: int,
+    part: str = "validation",
 ) -> dict[str, Any]:
-    """The `score` on validation and the `epoch` that was kept. A fit that diverges scores 0."""
+    """The `score` on `part` and the `epoch` that was kept. A fit that diverges scores 0."""
     try:
         fitted = _fit(model, settings, split, None)
     except DivergedError:
         return {"score": 0.0, "epoch": None}
-    task = Task.of(split, "validation", negatives)
+    task = Task.of(split, part, negatives)
     ranks = task.sampled(fitted) if protocol == "sampled" else task.full(fitted).full
     return {"score": task.mean(ranks, metric, k), "epoch": getattr(fitted, "epoch_", None)}
 

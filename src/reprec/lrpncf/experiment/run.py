@@ -100,8 +100,10 @@ def _read(source: Data) -> tuple[Interactions, str | None]:
 
 def _search(config: ExperimentConfig, tuning: Tuning, plan: Plan, runner: Runner) -> pd.DataFrame:
     """With the first model seed, and the mean over the splits."""
-    splits = {name: [s.for_validation() for s in each] for name, each in plan.splits.items()}
-    options = tuning.protocol, tuning.metric, config.top_k[0]
+    splits = plan.splits
+    if tuning.part == "validation":
+        splits = {name: [s.for_validation() for s in each] for name, each in splits.items()}
+    options = tuning.protocol, tuning.metric, config.top_k[0], tuning.part
 
     def objective(label: str, methods: list[Method]) -> list[dict[str, Any]]:
         jobs = []
