@@ -1,9 +1,9 @@
 """Which of a person's stars are really related to a result, and how a reason names them."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec._core.ranking import top_n
@@ -44,7 +44,7 @@ def relatedness(stargazers: sparse.csr_array, activity: Rows, stars: Rows, repos
     return np.where(surprise >= _SURPRISE + np.log(max(len(stars), 1)), surprise, 0)
 
 
-def strongest_stars(weights: Scores, stars: Rows, names: Sequence[str]) -> list[Rows]:
+def strongest_stars(weights: Scores, stars: Rows, names: NDArray) -> list[Rows]:
     """For each row of `weights`, the `stars` with the largest positive ones, as many as fit."""
     chosen = []
     for best in top_n(np.where(weights > 0, weights, -np.inf), _STARS_NAMED):

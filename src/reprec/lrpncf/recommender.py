@@ -292,6 +292,11 @@ class Recommender(Model[S]):
                 reasons.append(Reason(f"because you starred {names}", "model"))
         return reasons
 
+    @property
+    def _score_meaning(self) -> str:
+        """One sentence, for whoever reads a list."""
+        return "A higher score is a better match; scores compare only within one list."
+
     def _predicting(self, predict: str | None) -> Self:
         """The model that answers a query with this `predict`."""
         if predict is not None:

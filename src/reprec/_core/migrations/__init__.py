@@ -6,7 +6,7 @@ it keeps working however the code is renamed.
 
 from collections.abc import Callable
 
-from reprec._core.migrations import collaborator_ranker, item_knn, neural
+from reprec._core.migrations import collaborator_ranker, item_knn, neural, repo_ranker
 from reprec._core.migrations.saved import SavedModel
 
 _FROM_FORMAT_1: dict[str, Callable[[SavedModel], None]] = {
@@ -15,6 +15,7 @@ _FROM_FORMAT_1: dict[str, Callable[[SavedModel], None]] = {
     "NeuMF": neural.without_product_penalty,
     "PNCF": neural.features_as_free_vectors,
     "CollaboratorRanker": collaborator_ranker.update_ranker,
+    "RepoRanker": repo_ranker.as_its_one_aim,
     "Recommender": collaborator_ranker.add_unknown_facts,
 }
 """By the model's name. The others store in format 2 what they stored in format 1."""

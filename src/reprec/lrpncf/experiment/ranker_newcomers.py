@@ -8,8 +8,8 @@ from reprec._core.ids import Ids
 from reprec.errors import ConfigError
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.experiment.catalogue import CATALOGUE
-from reprec.lrpncf.ranker.lists import StarLists
 from reprec.lrpncf.ranker.model import RepoRanker
+from reprec.lrpncf.ranker.star_lists import StarLists
 from reprec.lrpncf.recommender import Scores
 
 _FOLDS = 2
@@ -40,9 +40,9 @@ class Newcomers:
     def score(self, users: Ids, repos: Ids) -> Scores:
         """A users × repositories array, as `recommend_for` would rank it."""
         data, columns, scores = self.data, self.data.repos.rows(repos), []
-        lists, written = StarLists.of(data, False), (data.matrix @ data.repo_languages).toarray()
+        lists, written = StarLists.of(data), (data.matrix @ data.repo_languages).toarray()
         for user in data.users.rows(users):
             languages = np.argsort(-written[user], kind="stable")[: self.languages]
-            told = lists.member(user).repos[: self.stars], languages[written[user, languages] > 0]
+            told = lists.of_user(user)[: self.stars], languages[written[user, languages] > 0]
             scores.append(self.models[self.folds[user]]._score_newcomer(*told)[columns])
         return np.array(scores)

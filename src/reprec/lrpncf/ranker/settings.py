@@ -1,38 +1,49 @@
 """The settings of `RepoRanker`. Its defaults were chosen on validation pairs."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from reprec._core.settings import Seeded
 
 SignalName = Literal[
-    "ease", "ials", "pncf", "language", "owner", "name", "fashion", "sequence", "timeline"
+    "ease", "ials", "pncf", "language", "owner", "name", "topic", "fashion", "sequence", "timeline"
 ]
 _USEFUL: tuple[SignalName, ...] = (
-    *("ease", "ials", "language", "owner"),
-    *("fashion", "sequence", "timeline"),
+    *("ials", "language", "owner", "name", "topic", "sequence", "timeline"),
 )
 
 
 class RepoRankerSettings(Seeded):
-    predict: Literal["auto", "next", "missing", "either"] = "auto"
-    """The next star, one that is missing anywhere in a list, or a compromise between the two.
+    predict: Literal["auto", "taste", "missing", "next"] = "auto"
+    """What lists are for. It may change after `fit`, and for one query.
 
-    "auto" is the kind that a split held out. Otherwise it is "next", or "either" without order.
+    "taste" is what suits someone in particular, "missing" the star likeliest to be missing from
+    their list, and "next" the one they will give next, which needs an order. "auto" is the kind
+    that a split held out, and otherwise "taste".
     """
     signals: tuple[SignalName, ...] = _USEFUL
     """What the network may use beside popularity and peers, where the data has it.
 
-    "name" and "pncf" added nothing on the GitHub data, so they are off.
+    "ease", "fashion" and "pncf" cost time and added nothing on validation, so they are off.
     """
-    shortlist: int = Field(5000, ge=10, le=100_000)
-    """Repositories that the network scores for each person. The rest rank below them."""
+    shortlist: int = Field(200, ge=10, le=100_000)
+    """Repositories that the network scores for a member; for a newcomer, ten times as many.
+
+    The rest rank below them, by their votes.
+    """
     rounds: int = Field(3, ge=1, le=20)
-    """Inner hold-outs to learn from. Each one fits every signal again."""
+    """The most inner hold-outs for each network to learn from. Each one fits the signals again."""
     round_users: int = Field(4000, ge=1, le=100_000)
-    """The most users that a round draws examples from."""
-    hidden: int = Field(64, ge=1, le=1024)
+    """Users to learn from, for each round. Where there are more, one round stands for several."""
+    hidden: int = Field(48, ge=1, le=1024)
     """The width of the network's hidden layer."""
-    epochs: int = Field(16, ge=1, le=1000)
+    epochs: int = Field(6, ge=1, le=1000)
     """Passes of the network over the examples."""
+
+    @field_validator("predict", mode="before")
+    @classmethod
+    def _explain_either(cls, predict: Any) -> Any:
+        if predict == "either":
+            raise ValueError('"either" is gone. Leave it out for "taste", or use "missing".')
+        return predict

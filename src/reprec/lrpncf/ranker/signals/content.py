@@ -12,66 +12,11 @@ from scipy import sparse
 
 from reprec._core.storage import storable
 from reprec.lrpncf.data.interactions import Interactions
-from reprec.lrpncf.ranker.lists import Columns, Question, StarLists, dot_rows, sum_rows
-from reprec.lrpncf.recommender import Rows, Scores
+from reprec.lrpncf.ranker.owners import owner_of
+from reprec.lrpncf.ranker.signals.tags import TagSignal, unit_rows
+from reprec.lrpncf.ranker.star_lists import StarLists
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
-
-
-@dataclass(frozen=True, eq=False)
-class TagSignal:
-    """How many of a person's stars share a tag with the candidate, and how many of anyone's do."""
-
-    tags: sparse.csr_array
-    """Repositories × tags."""
-    usual: Scores
-    """For each repository, the share of all stars that go to others with its tags."""
-
-    @staticmethod
-    def tags_of(data: Interactions) -> sparse.csr_array:
-        raise NotImplementedError
-
-    @classmethod
-    def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self | None:
-        tags, stars = cls.tags_of(data).astype(np.float32), lists.popularity
-        if not tags.nnz:
-            return None
-        others = tags @ (tags.T @ stars) - (tags * tags).sum(axis=1) * stars
-        return cls(tags, (others.clip(0) + 1) / stars.sum())
-
-    def columns(self, question: Question) -> Columns:
-        person, candidates = question.person, question.candidates
-        columns: Columns = [np.log(self.usual[candidates])]
-        for view in person.views:
-            shared = dot_rows(self.tags, candidates, sum_rows(self.tags, person.repos, view))
-            columns.append(np.log(shared / (view.sum() + 1) + 0.01))
-        return columns
-
-    def overlaps(self, stars: Rows, repo: int) -> Scores:
-        """How much each of `stars` shares with `repo`."""
-        return dot_rows(self.tags, stars, self.tags[[repo]].toarray()[0])
-
-
-@storable("lrpncf.OwnerSignal")
-@dataclass(frozen=True, eq=False)
-class OwnerSignal(TagSignal):
-    """The part of an id before its last slash."""
-
-    @staticmethod
-    def tags_of(data: Interactions) -> sparse.csr_array:
-        return _shared_tags([repo.casefold().rpartition("/")[0]] for repo in data.repos)
-
-
-@storable("lrpncf.NameSignal")
-@dataclass(frozen=True, eq=False)
-class NameSignal(TagSignal):
-    """The words after that slash; a rare word counts for more."""
-
-    @staticmethod
-    def tags_of(data: Interactions) -> sparse.csr_array:
-        tags = _shared_tags(words(repo) for repo in data.repos)
-        tags = tags * np.log1p(len(data.repos) / tags.sum(axis=0))
-        return (tags / np.sqrt((tags * tags).sum(axis=1)).clip(1e-9)[:, None]).tocsr()
 
 
 @storable("lrpncf.LanguageSignal")
@@ -79,10 +24,29 @@ class NameSignal(TagSignal):
 class LanguageSignal(TagSignal):
     """A repository's languages."""
 
-    @staticmethod
-    def tags_of(data: Interactions) -> sparse.csr_array:
-        written = data.repo_languages
-        return (written / np.sqrt(written.sum(axis=1).clip(1))[:, None]).tocsr()
+    @classmethod
+    def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self | None:
+        return cls.of(unit_rows(data.repo_languages), lists)
+
+
+@storable("lrpncf.OwnerSignal")
+@dataclass(frozen=True, eq=False)
+class OwnerSignal(TagSignal):
+    """The part of an id before its last slash."""
+
+    @classmethod
+    def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self | None:
+        return cls.of(unit_rows(_shared_tags([owner_of(repo)] for repo in data.repos)), lists)
+
+
+@storable("lrpncf.NameSignal")
+@dataclass(frozen=True, eq=False)
+class NameSignal(TagSignal):
+    """The words after that slash."""
+
+    @classmethod
+    def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self | None:
+        return cls.of(name_vectors(data.repos), lists)
 
 
 def words(repo: str) -> list[str]:
@@ -92,6 +56,12 @@ def words(repo: str) -> list[str]:
     ['mb', 'progress', 'hud', 'swift']
     """
     return list(dict.fromkeys(map(str.casefold, _WORD.findall(repo.rpartition("/")[2]))))
+
+
+def name_vectors(repos: Iterable[str]) -> sparse.csr_array:
+    """Repositories × the words that more than one name has, weighted by IDF, at unit length."""
+    tags = _shared_tags(words(repo) for repo in repos)
+    return unit_rows(tags * np.log1p(tags.shape[0] / tags.sum(axis=0)))
 
 
 def _shared_tags(tags: Iterable[list[str]]) -> sparse.csr_array:

@@ -1,144 +1,205 @@
-"""When each star was given, from nothing but the order of everybody's lists.
+"""When each star was given: from its time, or from nothing but the order of everybody's lists.
 
-Repositories have moments of fashion, so lists that share some can be laid side by side. A list is
+Repositories are starred in bursts, so lists that share some can be laid side by side. A list is
 a hidden Markov chain over (period, pace): read from its newest star, it moves back in time as a
 Poisson process whose pace seldom changes, and in each period it draws repositories as everybody
 else does then. Each list in turn is dated against all the others.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec._core.kernels import kernel
-from reprec.lrpncf.recommender import Rows, Scores
+from reprec._core import simd
+from reprec._core.kernels import inline, kernel
+from reprec._core.ranking import blocks
+from reprec.lrpncf.arrays import Rows, Scores
+from reprec.lrpncf.ranker.star_lists import ages
 
 PERIODS = 64
+"""Each is about a tenth longer than the one after it."""
 _PACES = np.geomspace(0.04, 12, 8)
+"""Stars in a unit of age, from a user who hardly stars to one who does in bulk."""
 _PACE_ODDS = np.exp(-0.5 * (np.log(_PACES) / 1.2) ** 2)
-_PACE_PRIOR = (_PACE_ODDS / _PACE_ODDS.sum()).astype(np.float32)
+_SPARE_LANES = (0, simd.LANES - len(_PACES))
+"""Pads the paces to the width of a vector."""
+_PACE_PRIOR = np.pad(_PACE_ODDS / _PACE_ODDS.sum(), _SPARE_LANES).astype(np.float32)
 _PACE_CHANGE = np.float32(0.03)
+"""The chance at each star that the pace is drawn anew."""
 _SWEEPS = 5
-# Imagined stars that favour no period: for each repository, and in each period.
+"""More change the lists no further."""
+_PIECE_WIDTH = 16
+"""Sizes a call of the kernel to half a million stars, so that Ctrl-C is prompt."""
 _REPO_PRIOR, PERIOD_PRIOR = np.float32(4), np.float32(200)
-_BLUR, _ONE, _TINY = np.float32(0.2), np.float32(1), np.float32(1e-20)
-
-
-def period_edges(horizon: float) -> NDArray[np.float64]:
-    """Ages that bound the periods, finest near now. A typical user stars once in a unit of age."""
-    return np.geomspace(1, 1 + horizon, PERIODS + 1) - 1
+"""Imagined stars that favour no period: for each repository, and in each period."""
+_BLUR = np.float32(0.2)
+"""The share of a period's count that is taken from each of its neighbours."""
+_STEPS = np.float32(255)
+"""While lists are dated, a probability is kept in one byte, or 15M stars would take 4 GB."""
+_ONE, _TINY = np.float32(1), np.float32(1e-20)
 
 
 def moves(horizon: float) -> Scores:
-    """Two periods × paces tables: the chance of a star before leaving, and on the way through."""
-    expected = np.diff(period_edges(horizon))[:, None] * _PACES
+    """Two periods × paces tables: the chance of a star before leaving, and on the way through.
+
+    Periods are finest near now. A typical user stars once in a unit of age.
+    """
+    expected = np.diff(np.geomspace(1, 1 + horizon, PERIODS + 1))[:, None] * _PACES
     land = -np.expm1(-expected)
     chances = np.stack([1 - land / expected, land])
     chances[:, -1] = 1  # nothing is older
-    return chances.astype(np.float32)
+    return np.pad(chances, [(0, 0), (0, 0), _SPARE_LANES]).astype(np.float32)
 
 
-def date_lists(starts: Rows, repos: Rows, catalogue: int, chances: Scores) -> Scores:
-    """Stars × periods: the probability that each star was given in each period."""
-    lengths = np.diff(starts)
-    by_age = _posterior(np.ones((lengths.max(), PERIODS), np.float32), chances)
-    dates = by_age[np.arange(len(repos)) - np.repeat(starts[:-1], lengths)]
-    counts = count_by_period(repos, dates, catalogue)
+class Dates(NamedTuple):
+    """When the stars of some lists were given."""
+
+    counts: Scores
+    """Repositories × periods: the expected stars. The last row, for all rare ones, is zero."""
+    clock: Scores
+    """Each star's expected period."""
+    moments: Scores
+    """Users × periods: the probability that their newest star was given then."""
+
+
+def from_ages(starts: Rows, repos: Rows, head: int, known: Scores, horizon: float) -> Dates:
+    """For stars whose ages are `known`. The repository `head` stands for every rare one."""
+    exact = PERIODS * np.log1p(known) / np.log1p(horizon)
+    periods = exact.astype(np.int64).clip(max=PERIODS - 1)
+    counts = np.bincount(repos.astype(np.int64) * PERIODS + periods, minlength=(head + 1) * PERIODS)
+    counts[head * PERIODS :] = 0
+    clock = (exact - 0.5).astype(np.float32)  # a period's number is its middle
+    moments = np.eye(PERIODS, dtype=np.float32)[periods.take(starts[:-1], mode="clip")]
+    return Dates(counts.astype(np.float32).reshape(-1, PERIODS), clock, moments)
+
+
+def from_order(starts: Rows, repos: Rows, head: int, horizon: float) -> Dates:
+    """The same for stars without ages. The first guess goes by each star's place in its list."""
+    chances = moves(horizon)
+    by_place = _posterior(np.ones((np.diff(starts).max(), PERIODS), np.float32), chances)
+    dates = np.rint(by_place * _STEPS).astype(np.uint8)[ages(starts)]
+    counts, totals = np.zeros((head + 1, PERIODS), np.float32), np.zeros(PERIODS)
+    clock = np.empty(len(repos), np.float32)
+    moments = np.zeros((len(starts) - 1, PERIODS), np.float32)
+    _count(repos, dates, _ONE, counts, totals)
     for _ in range(_SWEEPS):
-        _sweep(starts, repos, dates, counts, counts.sum(axis=0, dtype=np.float64), chances)
-    return dates
+        for users in blocks(len(moments), _PIECE_WIDTH * len(repos) // len(moments)):
+            piece = starts[users.start : users.stop + 1]
+            _sweep(piece, repos, dates, (counts, totals), chances, (clock, moments[users]))
+    return Dates(counts.clip(0), clock, moments)
 
 
 def date_list(repos: Rows, counts: Scores, totals: NDArray, chances: Scores) -> Scores:
-    """The same for one further list, against everybody's `counts` and their `totals`."""
-    return _posterior(_fashion(repos, counts, totals), chances)
+    """Stars × periods for one further list, against everybody's `counts` and their `totals`."""
+    return _posterior(_ratios(repos, counts, totals), chances)
 
 
 @kernel
-def count_by_period(repos: Rows, dates: Scores, catalogue: int) -> Scores:
-    """Repositories × periods: the expected number of stars."""
-    counts = np.zeros((catalogue, PERIODS), np.float32)
-    _count(repos, dates, _ONE, counts, np.zeros(PERIODS))
-    return counts
-
-
-@kernel
-def _count(repos: Rows, dates: Scores, sign: np.float32, counts: Scores, totals: NDArray) -> None:
+def _count(repos: Rows, dates: NDArray, sign: np.float32, counts: Scores, totals: NDArray) -> None:
+    added = np.zeros(PERIODS, np.float32)
     for k, repo in enumerate(repos):
-        for t in range(PERIODS):
-            counts[repo, t] += sign * dates[k, t]
-            totals[t] += sign * dates[k, t]
+        if repo < len(counts) - 1:
+            for t in range(PERIODS):
+                share = sign / _STEPS * np.float32(dates[k, t])
+                counts[repo, t] += share
+                added[t] += share
+    totals += added
 
 
 @kernel
 def _sweep(
-    starts: Rows, repos: Rows, dates: Scores, counts: Scores, totals: NDArray, chances: Scores
+    starts: Rows, repos: Rows, dates: NDArray, counted: tuple, chances: Scores, found: tuple
 ) -> None:
+    (counts, totals), (clock, moments) = counted, found
     for user in range(len(starts) - 1):
         own = slice(starts[user], starts[user + 1])
         _count(repos[own], dates[own], -_ONE, counts, totals)  # or a list would confirm itself
-        dates[own] = _posterior(_fashion(repos[own], counts, totals), chances)
+        posterior = _posterior(_ratios(repos[own], counts, totals), chances)
+        for k in range(len(posterior)):
+            star, period = starts[user] + k, np.float32(0)
+            for t in range(PERIODS):
+                dates[star, t] = np.int32(posterior[k, t] * _STEPS + np.float32(0.5))
+                period += posterior[k, t] * np.float32(t)
+            clock[star] = period
+        if len(posterior):
+            for t in range(PERIODS):
+                moments[user, t] = posterior[0, t]
         _count(repos[own], dates[own], _ONE, counts, totals)
 
 
 @kernel
-def _fashion(repos: Rows, counts: Scores, totals: NDArray) -> Scores:
+def _ratios(repos: Rows, counts: Scores, totals: NDArray) -> Scores:
     """Stars × periods: how much likelier each repository is then than at any time."""
-    ratios, everything = np.empty((len(repos), PERIODS), np.float32), max(totals.sum(), 1)
-    scale = everything / (_blurred(totals) + PERIOD_PRIOR)
+    ratios = np.empty((len(repos), PERIODS), np.float32)
+    everything = np.float32(max(totals.sum(), 1))
+    scale = np.empty(PERIODS, np.float32)
+    _blur(totals.astype(np.float32), scale)
+    scale = everything / (scale + PERIOD_PRIOR)
     for k, repo in enumerate(repos):
-        nearby = _blurred(counts[repo])
-        stars = nearby.sum()
+        nearby = ratios[k]
+        stars = _blur(counts[repo], nearby)
         for t in range(PERIODS):
             then = (nearby[t] + PERIOD_PRIOR * stars / everything) * scale[t]
-            ratios[k, t] = (then + _REPO_PRIOR) / (stars + _REPO_PRIOR)
+            nearby[t] = (then + _REPO_PRIOR) / (stars + _REPO_PRIOR)
     return ratios
 
 
-@kernel
-def _blurred(counts: NDArray) -> Scores:
-    blurred = np.empty(PERIODS, np.float32)
+@inline
+def _blur(counts: Scores, blurred: Scores) -> np.float32:
+    """Fill `blurred`, and return its sum."""
+    kept, last, total = _ONE - _BLUR - _BLUR, PERIODS - 1, np.float32(0)
+    blurred[0] = kept * counts[0] + _BLUR * (counts[0] + counts[1])
+    blurred[last] = kept * counts[last] + _BLUR * (counts[last - 1] + counts[last])
+    for t in range(1, last):
+        blurred[t] = kept * counts[t] + _BLUR * (counts[t - 1] + counts[t + 1])
     for t in range(PERIODS):
-        beside = counts[max(t - 1, 0)] + counts[min(t + 1, PERIODS - 1)]
-        blurred[t] = max((1 - 2 * _BLUR) * counts[t] + _BLUR * beside, 0)
-    return blurred
+        blurred[t] = max(blurred[t], np.float32(0))
+        total += blurred[t]
+    return total
 
 
 @kernel
 def _posterior(ratios: Scores, chances: Scores) -> Scores:
-    """Forward-backward. `passing` carries the mass in flight, so a step is linear in periods."""
-    stay, land, paces = chances[0], chances[1], len(_PACE_PRIOR)
-    forward = np.empty((len(ratios), PERIODS, paces), np.float32)
-    state, passing = np.zeros((PERIODS, paces), np.float32), _PACE_PRIOR.copy()
-    for k in range(len(ratios)):
-        total = np.float32(0)
-        for t in range(PERIODS):
-            for p in range(paces):
-                here = (state[t, p] * stay[t, p] + passing[p] * land[t, p]) * ratios[k, t] + _TINY
-                passing[p] += state[t, p] * (_ONE - stay[t, p]) - passing[p] * land[t, p]
-                forward[k, t, p] = here
-                total += here
-        for t in range(PERIODS):
-            changing = _PACE_CHANGE * forward[k, t].sum()
-            for p in range(paces):
-                kept = (_ONE - _PACE_CHANGE) * forward[k, t, p]
-                state[t, p] = (kept + changing * _PACE_PRIOR[p]) / total
-        passing[:] = 0
+    """Stars × periods, by forward-backward. A period's paces are the lanes of one vector.
 
-    dates = np.zeros(ratios.shape, np.float32)
-    state[:] = 1  # from here on, the likelihood of the older stars
-    for k in range(len(ratios) - 1, -1, -1):
+    `passing` carries the mass in flight, so a step is linear in the periods.
+    """
+    stay, land, width = chances[0], chances[1], simd.LANES
+    prior, kept = simd.load(_PACE_PRIOR, 0, 0), _ONE - _PACE_CHANGE
+    nothing = prior * np.float32(0)
+    forward = np.empty((len(ratios), PERIODS, width), np.float32)
+    state, passing, scale = np.zeros((PERIODS, width), np.float32), prior, _ONE
+    for k in range(len(ratios)):
+        total = nothing
         for t in range(PERIODS):
-            for p in range(paces):
-                dates[k, t] += forward[k, t, p] * state[t, p]
-        dates[k] /= dates[k].sum()
-        passing[:], scale = 0, _ONE / state.sum()
+            at = t * width
+            before, stays = simd.load(state, at, 0) * scale, simd.load(stay, at, 0)
+            lands = simd.load(land, at, 0)
+            here = (before * stays + passing * lands) * ratios[k, t] + _TINY
+            passing = passing * (_ONE - lands) + before * (_ONE - stays)
+            simd.store(forward, k * PERIODS * width, at, here)
+            simd.store(state, at, 0, here * kept + prior * (_PACE_CHANGE * simd.total(here)))
+            total += here
+        passing, scale = nothing, _ONE / simd.total(total)
+
+    dates = np.empty(ratios.shape, np.float32)
+    state[:], scale = 1, _ONE  # from here on, the likelihood of the older stars
+    for k in range(len(ratios) - 1, -1, -1):
+        passing, total, joint = nothing, nothing, np.float32(0)
         for t in range(PERIODS - 1, -1, -1):
-            changed = np.float32(0)
-            for p in range(paces):
-                here = state[t, p] * ratios[k, t] * scale
-                state[t, p] = stay[t, p] * here + (_ONE - stay[t, p]) * passing[p]
-                passing[p] += land[t, p] * (here - passing[p])
-                changed += state[t, p] * _PACE_PRIOR[p]
-            for p in range(paces):
-                state[t, p] += _PACE_CHANGE * (changed - state[t, p]) + _TINY
+            at = t * width
+            after, stays = simd.load(state, at, 0) * scale, simd.load(stay, at, 0)
+            lands = simd.load(land, at, 0)
+            dates[k, t] = simd.total(simd.load(forward, k * PERIODS * width, at) * after)
+            joint += dates[k, t]
+            here = after * ratios[k, t]
+            moved = here * stays + passing * (_ONE - stays)
+            passing = passing * (_ONE - lands) + here * lands
+            moved = moved * kept + (_PACE_CHANGE * simd.total(moved * prior) + _TINY)
+            simd.store(state, at, 0, moved)
+            total += moved
+        for t in range(PERIODS):
+            dates[k, t] /= joint
+        scale = _ONE / simd.total(total)
     return dates

@@ -9,27 +9,25 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse, special
+from scipy import sparse
 
 from reprec._core.kernels import kernel
 from reprec._core.storage import storable
+from reprec.lrpncf.arrays import Scores
+from reprec.lrpncf.data.holdout import holdout_ranks
 from reprec.lrpncf.data.interactions import Interactions
-from reprec.lrpncf.data.split import turns
-from reprec.lrpncf.ranker.lists import Columns, Question, StarLists
-from reprec.lrpncf.recommender import Scores
+from reprec.lrpncf.ranker.query import Columns, Query, Signal
+from reprec.lrpncf.ranker.star_lists import StarLists
 
 # Imagined average stargazers, and pairs of them, which keep a rare repository near the average.
 _USER_PRIOR, _PAIR_PRIOR = 5, 100
 # Overlaps cost the square of a list's length, so a longer list is sampled.
 _LONGEST_LIST = 500
-# What each signal's columns add to the log vote to foresee a next star. Data without order cannot
-# teach these, so they were fitted on the validation stars of ordered GitHub data.
-_NEXT_STAR = {"fashion": (3.6, 1.4), "language": (0, 0.2)}
 
 
 @storable("lrpncf.FashionSignal")
 @dataclass(frozen=True, eq=False)
-class FashionSignal:
+class FashionSignal(Signal):
     """Two signs of fashion for each repository."""
 
     breadth: Scores
@@ -39,24 +37,17 @@ class FashionSignal:
 
     @classmethod
     def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self:
-        sample = data.select(turns(data, seed, newest=False) < _LONGEST_LIST).matrix
+        sample = data.select(holdout_ranks(data.pairs, seed, newest=False) < _LONGEST_LIST).matrix
         return cls(_breadth(data).astype(np.float32), _cohesion(sample).astype(np.float32))
 
-    def columns(self, question: Question) -> Columns:
-        return [self.breadth[question.candidates], self.cohesion[question.candidates]]
-
-
-def next_star_weights(names: list[str]) -> Scores:
-    """A weight for each input of a network for missing stars, given each one's signal."""
-    weights = np.zeros(len(names), np.float32)
-    for signal in _NEXT_STAR.keys() & names:
-        weights[np.array(names) == signal] = _NEXT_STAR[signal]
-    return weights
+    def columns(self, query: Query, candidates: NDArray[np.int32]) -> Columns:
+        return [self.breadth[candidates], self.cohesion[candidates]]
 
 
 def _breadth(data: Interactions) -> Scores:
     stars, used = data.matrix, data.matrix @ data.repo_languages
-    used.data = special.entr(used.data / np.repeat(used.sum(axis=1), np.diff(used.indptr)))
+    shares = used.data / np.repeat(used.sum(axis=1), np.diff(used.indptr))
+    used.data = -shares * np.log(shares)
     entropy = used.sum(axis=1)
     return (entropy @ stars + _USER_PRIOR * entropy.mean()) / (stars.sum(axis=0) + _USER_PRIOR)
 

@@ -1,0 +1,80 @@
+"""From the two stages to the scores that a list is made of."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from reprec._core.ranking import top_n
+from reprec.lrpncf.arrays import Scores
+from reprec.lrpncf.ranker.owners import spread_owners
+from reprec.lrpncf.ranker.query import People
+from reprec.lrpncf.ranker.scoring import Aim, Scorer, Shortlists
+
+_LIFTED_PLACES = 3
+"""A stated language is lifted until its third best ties with the third best of all."""
+_LEAST_LOG_SHARE = -80
+"""Below this, a share would round to 0 and lose its order."""
+
+
+def shortlist_scores(scorer: Scorer, people: People) -> sparse.csr_array:
+    """People × repositories: the scores of the shortlists, which are above all others."""
+    shortlists = scorer.shortlists(people)
+    odds = _shortlist_odds(scorer, shortlists)
+    scores, filled = _as_scores(scorer.aim, odds, odds), shortlists.filled
+    starts = np.concatenate([[0], np.cumsum(filled.sum(axis=1))])
+    parts = scores[filled], shortlists.repos[filled], starts
+    return sparse.csr_array(parts, shape=shortlists.votes.shape)
+
+
+def all_scores(scorer: Scorer, people: People) -> Scores:
+    """People × repositories: the shortlists' scores, and below them the rest by their votes."""
+    shortlists = scorer.shortlists(people)
+    odds = _shortlist_odds(scorer, shortlists)
+    return _as_scores(scorer.aim, _all_odds(scorer, shortlists, odds), odds)
+
+
+def scores_with_languages(scorer: Scorer, person: People, written: NDArray[np.bool_]) -> Scores:
+    """`all_scores` of one newcomer who stated languages; `written` is those × repositories."""
+    shortlists = scorer.shortlists(person)
+    odds = _all_odds(scorer, shortlists, _shortlist_odds(scorer, shortlists))[0]
+    lifts = np.array([_third_best(odds) - _third_best(odds[row]) for row in written])
+    if not len(person.repos):  # nothing else is known, so other languages come last
+        lifts += np.ptp(odds) + 1
+    odds = odds + (written * lifts[:, None]).max(axis=0, initial=0)
+    unseen = odds.copy()
+    unseen[person.repos] = -np.inf
+    best = top_n(unseen[None], min(scorer.size, len(odds)))[0]
+    best = best[best >= 0]
+    if scorer.aim.owners is not None and len(best):
+        odds[best] = spread_owners(odds[None, best], scorer.aim.owners[None, best])[0]
+    return _as_scores(scorer.aim, odds[None], odds[None, best])[0]
+
+
+def _shortlist_odds(scorer: Scorer, shortlists: Shortlists) -> Scores:
+    """People × slots: log odds, or -inf in an empty slot."""
+    odds = np.where(shortlists.filled, scorer.log_odds(shortlists, shortlists.repos), -np.inf)
+    if scorer.aim.owners is None:
+        return odds
+    return spread_owners(odds, scorer.aim.owners[shortlists.repos])
+
+
+def _all_odds(scorer: Scorer, shortlists: Shortlists, ranked: Scores) -> Scores:
+    odds, filled = np.log(shortlists.votes), shortlists.filled
+    reordered = filled.any(axis=1) & (shortlists.query.people.lengths > 0)
+    if scorer.aim.network is not None:
+        lowest = np.min(ranked, axis=1, where=filled, initial=np.inf)
+        odds += np.where(reordered, lowest - 1 - odds.max(axis=1), 0)[:, None]
+    odds[np.nonzero(filled)[0], shortlists.repos[filled]] = ranked[filled]
+    return odds
+
+
+def _as_scores(aim: Aim, odds: Scores, of_shortlist: Scores) -> Scores:
+    """`odds` as shares, which add up to 1 over each person's shortlist."""
+    if not aim.in_shares:
+        return odds
+    total = np.logaddexp.reduce(of_shortlist, axis=1, keepdims=True)
+    return np.exp((odds - np.where(np.isfinite(total), total, 0)).clip(_LEAST_LOG_SHARE, 0))
+
+
+def _third_best(scores: Scores) -> float:
+    return float(np.sort(scores)[-_LIFTED_PLACES:][0])
