@@ -81,3 +81,17 @@ def test_output_that_is_cut_short_is_an_error(ask, form):
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
         )
     assert run.returncode == 1 and run.stderr.endswith(b"Error: File too large.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("top.csv", "rank,name\n1,Ada\n"), ("top.json", '[{"rank": 1, "id": 7}]')]
+)
+def test_a_table_with_ranks_of_its_own_is_not_replaced(ask, reprec, name, text):
+    Path(name).write_text(text)
+    assert reprec(f"recommend r --all --out {name}")[0] == 1 and Path(name).read_text() == text
+
+
+@pytest.mark.parametrize("name", ["lists.csv", "lists.json"])
+def test_several_lists_or_an_empty_one_are_replaced(ask, reprec, name):
+    for query in "r --all", "c --all", "c --for 007 --min-papers 99", "r --for 007":
+        assert reprec(f"recommend {query} --out {name}")[0] == 0

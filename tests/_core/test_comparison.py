@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from reprec._core.comparison import CELL, compare, enough_to_test, paired_gain, result_rows
+from reprec._core.comparison import CELL, enough_to_test, evaluation_rows, paired_gain, result_rows
 from reprec._core.method_key import Key
 from reprec._core.statistics import summarise
 
@@ -50,10 +50,17 @@ def test_the_interval_excludes_zero_exactly_when_p_is_small(seed, gain, comparis
 
 def test_p_is_multiplied_by_the_number_of_other_methods():
     ours, theirs = hits(np.random.default_rng(0), 300, 0.4)
-    rows = compare({"a": ours, "same": theirs, "c": ours, "base": theirs}, "base")
-    assert rows["method"].tolist() == ["a", "same", "c"]
+    cell = pd.MultiIndex.from_tuples([("full", "hr", 10)], names=CELL)
+    values = {"a": ours, "same": theirs, "c": ours, "base": theirs}
+    rows = evaluation_rows({k: pd.DataFrame(v, columns=cell) for k, v in values.items()}, "base")
     assert rows["p"][0] == pytest.approx(3 * stats.ttest_rel(ours, theirs).pvalue)
-    assert rows.iloc[1].tolist() == ["same", 0, 0, 0, 1]
+    assert rows.loc[1, ["method", "gain", "gain_low", "gain_high", "p"]].tolist() == [
+        "same",
+        0,
+        0,
+        0,
+        1,
+    ]
 
 
 def test_users_without_a_figure_are_left_out_of_both_sides():

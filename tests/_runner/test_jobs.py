@@ -94,3 +94,18 @@ def test_kernels_are_cached_when_the_package_cannot_be_written(tmp_path):
     environment |= {"PYTHONPATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     subprocess.run([sys.executable, "-c", program], env=environment, check=True)
     assert list((tmp_path / "cache").rglob("*_move_nodes*.nbc"))
+
+
+def emptied(numbers):
+    numbers.clear()
+    return len(numbers)
+
+
+def counted(numbers):
+    return len(numbers)
+
+
+def test_a_users_code_cannot_change_the_data_of_other_jobs(tmp_path):
+    shared = [1, 2, 3]
+    jobs = [Job("theirs", emptied, (shared,), outside=True), Job("ours", counted, (shared,))]
+    assert Runner(tmp_path).run("", jobs) == [0, 3]

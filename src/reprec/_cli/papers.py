@@ -24,6 +24,8 @@ class Paper:
     data_set: str
     """What `reprec fetch` prepares for it."""
     default_model: str
+    dial: str
+    """The setting of that model which a query may change."""
     liked: str
     """The keyword of `recommend_for` that takes a newcomer's likes."""
     traits: str
@@ -58,6 +60,7 @@ LRPNCF = Paper(
     data_class="Interactions",
     data_set="github",
     default_model="RepoRanker",
+    dial="predict",
     liked="repos",
     traits="languages",
     likes_reader="read_repos_and_languages",
@@ -68,6 +71,7 @@ SEREN2VEC = Paper(
     data_class="Corpus",
     data_set="dblp",
     default_model="CollaboratorRanker",
+    dial="serendipity",
     liked="coauthors",
     traits="titles",
     likes_reader="read_authors_and_titles",

@@ -72,10 +72,12 @@ def recommend(
         min_papers=min_papers,
         max_papers=max_papers,
     )
-    query.set_aim(predict=predict, serendipity=serendipity)
+    query.set_dials(predict=predict, serendipity=serendipity)
     query.exclude(exclude, exclude_file)
     if newcomer:
-        answer = query.for_newcomer(like, like_file, languages=like_language, titles=like_title)
+        answer = query.for_newcomer(
+            like, like_file, like_language=like_language, like_title=like_title
+        )
     else:
         answer = query.for_members(ids)
     deliver(answer, form, out)

@@ -75,13 +75,6 @@ def paired_gain(
     return Gain(float(gain), low, high, min(1.0, float(p) * comparisons))
 
 
-def compare(values: Mapping[str, ArrayLike], reference: str, groups: Groups = None) -> pd.DataFrame:
-    """A row of `GAIN_COLUMNS` for each `method` of `values` but the reference."""
-    others = [name for name in values if name != reference]
-    gains = [paired_gain(values[name], values[reference], groups, len(others)) for name in others]
-    return pd.DataFrame(gains, pd.Index(others, name="method"), GAIN_COLUMNS).reset_index()
-
-
 def result_rows(
     values: Mapping[Key, pd.DataFrame],
     references: Mapping[Key, Key],

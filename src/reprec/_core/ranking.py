@@ -13,6 +13,10 @@ from reprec.errors import ConfigError, ReprecError
 
 _BLOCK_CELLS = 2**23
 """Scores held at once: 32 MB, enough to make numpy's cost for each call negligible."""
+_GROUPS_A_SLOT = 8
+"""With this many, a list's best seldom share a group, so that few other scores pass the floor."""
+_CROWD = 4
+"""More scores than this for each group pass the floor only if they are tied at it."""
 
 
 def blocks(rows: int, columns: int) -> Iterator[slice]:
@@ -25,7 +29,7 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
 def score_table(
     score_rows: Callable[[Any], NDArray[np.floating]], width: int, rows: NDArray, columns: NDArray
 ) -> NDArray[np.float32]:
-    """`rows` × `columns` of the scores that `_score_rows` gives for all `width` columns."""
+    """`rows` × `columns` of the scores that `score_rows` gives for all `width` columns."""
     scores = np.empty((len(rows), len(columns)), np.float32)
     for block in blocks(len(rows), width):
         scores[block] = score_rows(rows[block])[:, columns]
@@ -67,18 +71,19 @@ def top_n(
     if width == 0:
         return best
     # The n-th largest maximum of some disjoint groups is a floor for the n-th largest score.
-    groups = min(width, 8 * n)
+    groups = min(width, _GROUPS_A_SLOT * n)
     maxima = np.maximum.reduceat(scores, np.arange(groups) * width // groups, axis=1)
     refuse_nan(maxima)
     floor = np.sort(maxima, axis=1)[:, max(groups - n, 0)]
     floor = np.maximum(floor, np.finfo(scores.dtype).min)
     hopeful = scores >= floor[:, None]
     tie_rank = np.arange(width) if tie_rank is None else tie_rank
-    crowded = np.count_nonzero(hopeful) > 4 * groups * len(scores)
-    for row, level in enumerate(floor) if crowded else ():  # sorting a mass of ties would be slow
-        tied = np.flatnonzero(scores[row] == level)
-        if len(tied) > n:
-            hopeful[row, tied[np.argpartition(tie_rank[tied], n)[n:]]] = False
+    crowded = np.count_nonzero(hopeful) > _CROWD * groups * len(scores)
+    if crowded:  # by a mass of ties at the floor, which would be slow to sort
+        for row, level in enumerate(floor):
+            tied = np.flatnonzero(scores[row] == level)
+            if len(tied) > n:
+                hopeful[row, tied[np.argpartition(tie_rank[tied], n)[n:]]] = False
     rows, columns = np.divmod(np.flatnonzero(hopeful), width)
     order = np.lexsort((tie_rank[columns], -scores[rows, columns], rows))
     place = np.arange(len(rows)) - np.searchsorted(rows, rows)

@@ -33,6 +33,8 @@ def outside_scores(
     if not hasattr(model, "score"):
         raise ReprecError(f"{name} has no method score(queries, candidates) to evaluate it by.")
     given = model.score(queries.tolist(), items.tolist())
+    if given is None:
+        raise ReprecError(f"{name}.score returned nothing. Return an array of scores.")
     try:
         scores = np.array(given.toarray() if sparse.issparse(given) else given, dtype=np.float64)
     except (TypeError, ValueError) as error:

@@ -32,7 +32,9 @@ class Settings(BaseModel):
     def _refuse_unknown_keys(cls, values: Any) -> Any:
         if values is None:  # a YAML key with nothing under it
             return {}
-        for key in values if isinstance(values, Mapping) else ():
+        if not isinstance(values, Mapping):
+            return values
+        for key in values:
             if key not in cls.model_fields:
                 hint = did_you_mean(str(key), cls.model_fields)
                 hint = hint or f" Known: {', '.join(cls.model_fields) or 'none'}."

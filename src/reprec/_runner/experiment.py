@@ -17,7 +17,7 @@ from reprec._runner.fingerprint import versions
 from reprec._runner.jobs import Runner, peak_memory_mb
 from reprec._runner.outcome import Outcome
 from reprec._runner.private_paths import without_folders
-from reprec._runner.report.opening import outcome_sentence, short_table
+from reprec._runner.report.opening import outcome_sentence, short_table, usual_ndcg
 from reprec._runner.report.page import Layout, write_report
 from reprec._runner.run_folder import RunFolder, write_run
 from reprec._runner.shared_keys import Config
@@ -74,8 +74,11 @@ class Experiment:
         run = RunFolder(write_run(out, f"{name}-{started:%Y%m%d-%H%M%S}", outcome, manifest))
         if show:
             show(short_table(run))
-        say(outcome_sentence(run))
-        say(f"Report: {write_report(run, self.layout)}")
+        say(f"{outcome_sentence(run)} {usual_ndcg(run)}".strip())
+        report = write_report(run, self.layout)
+        if show and not run.only_searched:
+            say(f"LaTeX: {run.path / 'latex' / 'results.tex'}")
+        say(f"Report: {report}")
         if loaded.stands_in_for:
             say(simulated_notice(loaded.stands_in_for))
         return run.path

@@ -1,10 +1,11 @@
 """The one runner of experiments: pure jobs, cached, on local processes or a Dask cluster."""
 
+import copy
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from reprec._core import storage
 from reprec._core.progress import progress
 from reprec._runner.cache import Cache, Entry
 from reprec._runner.fingerprint import code_fingerprint
-from reprec._runner.outside import stamp_loaded_code, working_folder
+from reprec._runner.outside import mistakes_of, stamp_loaded_code, working_folder
 from reprec.errors import ConfigError
 
 _CONNECT_SECONDS = 10
@@ -55,7 +56,7 @@ class Runner:
         cache, keys = Cache(self.cache), _keys(jobs)
         distinct = dict(zip(keys, jobs, strict=True))
         done = {key: entry for key in distinct if (entry := cache.get(key)) is not None}
-        todo = sorted(distinct.keys() - done.keys(), key=lambda key: (-distinct[key].cost, key))
+        todo = sorted(distinct.keys() - done.keys(), key=lambda key: (_turn(distinct[key]), key))
         if todo:
             total = sum(distinct[key].cost for key in todo)
             with progress(label, total=total, delay=0) as bar, self._pool(len(todo)) as pool:
@@ -93,6 +94,11 @@ def peak_memory_mb() -> float | None:
     return round(kilobytes / 1024)
 
 
+def _turn(job: Job) -> tuple[bool, float]:
+    """A user's code goes first, so that a mistake in it shows at once; then the longest jobs."""
+    return not job.outside, -job.cost
+
+
 def _keys(jobs: Sequence[Job]) -> list[str]:
     # Many jobs share one large argument, so each object is digested once.
     arguments = {id(argument): argument for job in jobs for argument in job.arguments}
@@ -109,9 +115,13 @@ def _keys(jobs: Sequence[Job]) -> list[str]:
 
 def _execute(key: str, job: Job) -> tuple[str, Entry]:
     start, cpu_start = time.perf_counter(), time.process_time()
-    imports = working_folder() if job.outside else nullcontext()
-    with imports, threadpool_limits(1):  # sums then come out the same at any number of workers
-        result = job.function(*job.arguments)
+    with threadpool_limits(1):  # sums then come out the same at any number of workers
+        if job.outside:
+            # Jobs share their data, and a user's model may change it in place.
+            with working_folder(), mistakes_of(job.label):
+                result = job.function(*copy.deepcopy(job.arguments))
+        else:
+            result = job.function(*job.arguments)
     spent = {
         "seconds": round(time.perf_counter() - start, 2),
         "cpu_seconds": round(time.process_time() - cpu_start, 2),

@@ -8,7 +8,7 @@ from typing import Any
 
 from reprec._core.method_key import DEFAULT, Key
 from reprec._core.settings import Settings
-from reprec._runner.outside import import_named, is_import_path
+from reprec._runner.outside import import_named, is_import_path, mistakes_of
 from reprec.errors import ConfigError, did_you_mean
 
 
@@ -69,18 +69,17 @@ class Catalogue:
         if model in self.settings_types:
             return getattr(self.package, model)
         cls = import_named(self.wrappers.get(model, model), "model")
-        if not (hasattr(cls, "fit") and hasattr(cls, "score")):
-            raise ConfigError(f"the model {model!r} needs a `fit` and a `score` method.")
+        if not (inspect.isclass(cls) and hasattr(cls, "fit") and hasattr(cls, "score")):
+            raise ConfigError(f"the model {model!r} must be a class with `fit` and `score`.")
         return cls
 
     def build(self, method: Method) -> Any:
         """An unfitted model, made early so that a wrong setting stops a run before long work."""
-        try:
-            return self.model_class(method.model)(**method.settings)
-        except TypeError as error:
-            raise ConfigError(
-                f"{method.label}: {method.model} does not take these settings ({error})."
-            ) from None
+        cls = self.model_class(method.model)
+        if method.model in self.settings_types:
+            return cls(**method.settings)
+        with mistakes_of(f"Making {method.label} with the settings {method.settings}"):
+            return cls(**method.settings)
 
     def settings_by_seed(self, method: Method, seeds: Sequence[int]) -> list[dict[str, Any]]:
         """The settings of each of a method's fits. One that draws nothing is fitted once."""

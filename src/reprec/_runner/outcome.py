@@ -41,11 +41,15 @@ def choose_reference(
         return config.reference
     if not config.brief and any(method.label == papers_method for method in methods):
         return papers_method
-    own = [method.label for method in methods if is_own(method.model)]
-    others = [method for method in methods if method.label not in (methods[0].label, *own)]
-    others = others or [method for method in methods if method.label not in own[:1] and own]
+    ours = [method for method in methods if not is_own(method.model)]
+    baselines = [method for method in ours if method.label != methods[0].label]
+    if not baselines and len(ours) < len(methods):  # then any but the user's first method
+        first_own = next(method.label for method in methods if is_own(method.model))
+        baselines = [method for method in methods if method.label != first_own]
+    if not baselines:
+        return None
     sign = -1 if config.headline_metric in LOWER_IS_BETTER else 1
-    return max(others, key=lambda m: sign * headline[m.key]).label if others else None
+    return max(baselines, key=lambda method: sign * headline[method.key]).label
 
 
 def references_among(keys: Sequence[Key], label: str | None) -> dict[Key, Key]:

@@ -70,7 +70,7 @@ def test_own_files_an_own_model_and_a_time_cut(tmp_path, stars):
     results = pd.read_csv(one / "results.csv").set_index(["method", "protocol", "metric", "k"])
     assert results["mean"]["<b>", "sampled", "hr", 10] == pytest.approx(10 / 101)
     page = (one / "report.html").read_text()
-    assert "Left out, as data.languages is not set: LRPNCF" in page and "&lt;b&gt;" in page
+    assert "Left out, as they need languages: LRPNCF" in page and "&lt;b&gt;" in page
 
 
 def test_controls_change_what_they_say(tmp_path):

@@ -1,5 +1,6 @@
 """Printing lists, or saving them in the format of a file's suffix."""
 
+import re
 import zipfile
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,11 +14,11 @@ if TYPE_CHECKING:
 
 # What an earlier list of each format has near its start, and other files do not.
 _MARKS = {
-    ".csv": b"rank,",
-    ".json": b'"rank":',
-    ".xlsx": b">reprec<",
-    ".html": b'content="reprec"',
-    ".gexf": b'name="reprec"',
+    ".csv": rb"^(user,|target,)?rank,(repo|author),score\b",
+    ".json": rb'^\[\]\s*$|"rank": 1,\s*"(repo|author)":',
+    ".xlsx": rb">reprec<",
+    ".html": rb'content="reprec"',
+    ".gexf": rb'name="reprec"',
 }
 _START_BYTES = 1024
 
@@ -70,9 +71,7 @@ def _save(answer: "Answer", suffix: str, path: Path) -> None:
 def _is_list_or_empty(path: Path, mark: bytes) -> bool:
     if zipfile.is_zipfile(path):
         properties = zipfile.Path(path, "docProps/core.xml")
-        return properties.exists() and mark in properties.read_bytes()
+        return properties.exists() and bool(re.search(mark, properties.read_bytes()))
     with path.open("rb") as file:
         start = file.read(_START_BYTES)
-    if path.suffix.lower() == ".csv":
-        return not start or start.startswith((mark, b"user," + mark, b"target," + mark))
-    return start.strip() in (b"", b"[]") or mark in start
+    return not start.strip() or bool(re.search(mark, start))

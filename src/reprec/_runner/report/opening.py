@@ -41,7 +41,7 @@ def opening(run: RunFolder) -> list[Part]:
     parts: list[Part] = [f"{data['description']} {data['split']}".strip()]
     if len(run.claims) and not why_no_verdict(run.manifest):
         parts.append(_claims_sentence(run.claims))
-    parts.append(outcome_sentence(run))
+    parts.append(f"{outcome_sentence(run)} {usual_ndcg(run)}".strip())
     if run.config["tuning"] and not run.only_searched:
         parts.append(f"Tuned on validation data: {', '.join(run.config['tuning']['spaces'])}.")
     elif run.config["brief"] and not run.config["tuning"]:
@@ -92,14 +92,21 @@ def outcome_sentence(run: RunFolder) -> str:
     return sentence
 
 
+def usual_ndcg(run: RunFolder) -> str:
+    """A sentence, where the headline is an NDCG that differs from the usual one; else nothing."""
+    headline = run.manifest["headline"]
+    if headline["metric"] != "ndcg" or "list_ndcg" not in set(run.results["metric"]):
+        return ""
+    ours, usual = title("ndcg", headline["k"]), title("list_ndcg", headline["k"])
+    return f"{ours} ranks each test item on its own here. The usual one is {usual} (list_ndcg)."
+
+
 def short_table(run: RunFolder) -> pd.DataFrame:
     """The headline for a terminal: each method, best first, with its gain and p-value."""
     rows, headline = headline_rows(run), run.manifest["headline"]
     records = rows.to_dict("records")
     table = pd.DataFrame({"method": rows["name"]})
-    table[title(headline["metric"], headline["k"])] = [
-        mean_text(row) for row in rows.to_dict("records")
-    ]
+    table[title(headline["metric"], headline["k"])] = [mean_text(row) for row in records]
     references = rows.loc[rows["reference"] != "", "reference"].unique()
     if len(references):
         is_reference = rows["reference"] == rows["name"]

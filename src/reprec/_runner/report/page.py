@@ -90,8 +90,9 @@ def _sections(run: RunFolder, layout: Layout) -> list[Section]:
         "Comparison", shared_sections.comparison(run, layout.protocols, layout.units)
     )
     papers = [] if run.config["brief"] else layout.sections(run)
-    claims = 1 if len(run.claims) else 0
-    return [*papers[:claims], compared, *papers[claims:], *tuning]
+    if len(run.claims):  # their section comes first
+        return [*papers[:1], compared, *papers[1:], *tuning]
+    return [compared, *papers, *tuning]
 
 
 def _own_folder(path: Path) -> Path:

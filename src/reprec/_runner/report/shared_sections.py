@@ -7,7 +7,7 @@ import pandas as pd
 from reprec._core.method_key import DEFAULT, MAIN, Key
 from reprec._core.metric_names import MEANINGS, title
 from reprec._runner.figures import search
-from reprec._runner.report.opening import headline_rows, measure
+from reprec._runner.report.opening import headline_rows, measure, usual_ndcg
 from reprec._runner.report.parts import ABOVE, BELOW, Cell, Part, Plot, Table
 from reprec._runner.report.wide import (
     gain_text,
@@ -32,7 +32,7 @@ def comparison(run: RunFolder, protocols: dict[str, str], units: str) -> list[Pa
         f"Intervals are 95%, and resample {units}. A gain is relative to a reference, and paired. "
         "Its interval and p-value are adjusted for the number of methods that are compared with "
         "that reference (Bonferroni). Two methods' own intervals can overlap although one is "
-        "better: the gain decides."
+        "better: the gain decides. A gain has no interval where the reference's mean may be 0."
     ]
     meanings = [MEANINGS[metric] for metric in rows["metric"].unique() if metric in MEANINGS]
     if meanings:
@@ -123,4 +123,4 @@ def _headline_gains(run: RunFolder) -> list[Table]:
     table, caption = pd.DataFrame(lines), f"{measure(run)}, and the paired gain"
     if len(references) == 1:
         table, caption = table.drop(columns="reference"), f"{caption} over {references[0]}"
-    return [Table(f"{caption}.", table, name="headline")]
+    return [Table(f"{caption}. {usual_ndcg(run)}".strip(), table, name="headline")]

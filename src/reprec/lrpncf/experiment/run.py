@@ -46,7 +46,7 @@ def load(config: ExperimentConfig) -> Loaded:
     )
     unfit = [label for label, entry in config.methods_of(MAIN).items() if needs_languages(entry)]
     if unfit and not len(data.languages):
-        description += f" Left out, as data.languages is not set: {', '.join(unfit)}."
+        description += f" Left out, as they need languages: {', '.join(unfit)}."
     _, why = soundest(data, config.split)
     split = f"{why} {describe(plan.hold_outs[MAIN], plan.splits[MAIN][0])}".strip()
     return Loaded(plan, digest, description, split, str(data.intake), stands_in_for)

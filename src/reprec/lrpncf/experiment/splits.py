@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec._core.comparison import MIN_USERS
@@ -85,14 +86,29 @@ def describe(hold_out: HoldOut, split: Split) -> str:
         text = "Each user's newest star is held out; other users' later stars remain in training."
     else:
         text = "A random star of each user is held out."
-    text += f" That tests {_tested_users(split):,} of the {len(split.train.users):,} users."
+    tested, users = _tested_users(split), len(split.train.users)
+    text += f" That tests {tested:,} of the {users:,} users."
+    if hold_out.hold_out == "time" and tested < users / 2:
+        text += _why_so_few(split)
     if len(hold_out.seed) > 1:
-        text += f" Each user's results are averaged over {len(hold_out.seed)} splits."
+        text += f" Each user's results are averaged over {len(hold_out.seed)} splits"
+        text += (
+            "." if hold_out.hold_out == "random" else ", which differ only where times are tied."
+        )
     if hold_out.part == "validation":
         text += " The results are on validation pairs."
     if not hold_out.keep_order:
         text += " No model sees the order."
     return text
+
+
+def _why_so_few(split: Split) -> str:
+    """Many people rate all at once when they join, so that few are on both sides of any date."""
+    newcomers = int((~_has_pairs(split.train) & _has_pairs(split.test)).sum())
+    text = " The others have too few stars on one side of the cut"
+    if newcomers:
+        text += f" ({newcomers:,} only came after it)"
+    return f"{text}; the split `newest` tests nearly everyone."
 
 
 def _split(data: Interactions, hold_out: HoldOut, seed: int) -> Split:
@@ -116,5 +132,8 @@ def _late_moment(data: Interactions) -> str:
 
 
 def _tested_users(split: Split) -> int:
-    has_history = np.diff(split.train.matrix.indptr) > 0
-    return int((has_history & (np.diff(split.test.matrix.indptr) > 0)).sum())
+    return int((_has_pairs(split.train) & _has_pairs(split.test)).sum())
+
+
+def _has_pairs(part: Interactions) -> NDArray[np.bool_]:
+    return np.diff(part.matrix.indptr) > 0
