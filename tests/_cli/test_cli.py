@@ -69,9 +69,10 @@ def test_a_name_may_be_typed_with_the_surname_first(reprec, tmp_path):
 
 def test_the_serendipity_dial_turns_without_a_refit(ask, reprec):
     assert reprec("fit collaborators papers.csv --out ours")[0] == 0
-    plain, turned = (ask(f"recommend ours --for 007 --serendipity {x}") for x in (0, 1))
+    plain, turned = (ask(f"recommend ours --for 007 --serendipity {x}") for x in (0, 0.5))
     assert plain.equals(ask("recommend ours --for 007"))
-    assert turned["score"].max() > plain["score"].max()
+    # The ring has no strangers, and everyone else's score falls with the dial.
+    assert turned["score"].tolist() == pytest.approx((plain["score"] / 2).tolist(), rel=1e-5)
     assert "only to a CollaboratorRanker" in reprec("recommend c --for 007 --serendipity 1")[2]
 
 

@@ -10,7 +10,7 @@ from reprec._runner.run_folder import RunFolder
 from reprec.lrpncf import EASE, Interactions, ItemKNN, PopN, evaluate, simulate
 from reprec.lrpncf.experiment.config import ExperimentConfig, HoldOut
 from reprec.lrpncf.experiment.run import load
-from reprec.lrpncf.experiment.splits import soundest
+from reprec.lrpncf.experiment.splits import describe, make_splits, soundest
 
 SIZE = {"users": 120, "repos": 150, "stars": 14}
 SMALL = {"data": {"name": "github", "stand_in": SIZE}, "seeds": 0, "brief": True, "metrics": []}
@@ -94,6 +94,16 @@ def test_the_soundest_split_that_the_data_allows(stars):
     assert chosen(frame.assign(time=one_visit_each)).hold_out == "newest"
     assert chosen(frame[["user", "repo"]]).hold_out == "random"
     assert chosen(frame[["user", "repo"]].assign(time="2020-01-01")).hold_out == "random"
+
+
+def test_a_time_cut_that_tests_few_users_says_why():
+    days = {"back": [1, 2, 3, 9], "left": [1, 2, 3, 4], "new": [8, 9], "newer": [9]}
+    rows = [(user, day, f"2020-01-0{day}") for user in days for day in days[user]]
+    data = Interactions.from_frame(pd.DataFrame(rows, columns=["user", "repo", "time"]))
+    hold_out = HoldOut(hold_out="time", cut="2020-01-05", seed=[0, 1])
+    text = describe(hold_out, make_splits(data, hold_out)[0])
+    assert "1 of the 4 users" in text and "2 only came after it" in text and "`newest`" in text
+    assert "2 splits, which differ only where times are tied" in text
 
 
 def test_the_real_stars_are_known_as_the_published_ones(real_data, monkeypatch):
