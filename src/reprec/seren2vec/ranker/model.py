@@ -52,6 +52,9 @@ class CollaboratorRanker(Recommender[RankerSettings]):
 
     settings_type = RankerSettings
     _query_settings = ("serendipity",)
+    _expert_score_meaning = (
+        "The score adds up a person's matching papers: close and recent ones count most."
+    )
 
     papers_: Papers
     profiles_: Profiles
@@ -158,6 +161,16 @@ class CollaboratorRanker(Recommender[RankerSettings]):
         rng = np.random.default_rng([settings.seed, RankerStream.CROWDING])
         strangers = self.weights_["strangers"]
         self.crowding_ = find_crowding(self.profiles_, strangers, settings.candidates, rng)
+
+    @property
+    def _score_meaning(self) -> str:
+        """For the reader of a table. A list from titles alone has `_expert_score_meaning`."""
+        likelier = "The score is how many times likelier a joint paper is than with a typical"
+        if self.settings.serendipity == 0:
+            return f"{likelier} new person in the same part of the field."
+        if self.settings.serendipity == 1:
+            return f"{likelier} established stranger in the same part of the field."
+        return f"{likelier} candidate, lowered for all but established strangers."
 
     def _dial(self, situation: str) -> Dial:
         likely, strangers = self.weights_[situation], self.weights_["strangers"]
