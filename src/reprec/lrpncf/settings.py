@@ -152,7 +152,7 @@ class GMFSettings(NeuralSettings):
 
 
 class NeuMFSettings(NeuralSettings):
-    epochs: Count = 50
+    epochs: Count = 70
     layer_l2: Penalty | None = None
     product_l2: Penalty = 0.03
 
@@ -170,7 +170,7 @@ class PNCFSettings(NeuralSettings):
     layers: int = Field(3, ge=1, le=16)
     """Layers, each `dim` wide, in a feature's encoder."""
     activation: Literal["relu", "leaky_relu"] = "relu"
-    """f in eq. 7. ReLU units can die for good (see `live_units_`), and leaky ones cannot."""
+    """f in eq. 7. A ReLU unit can get stuck at 0 (see `live_units_`), and a leaky one cannot."""
     shared_encoder: bool = False
     """Whether users and repositories share the encoder of a feature that both have."""
     max_languages: Count = 100

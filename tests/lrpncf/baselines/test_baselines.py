@@ -61,7 +61,7 @@ def test_ials_reaches_the_weighted_least_squares_solution(stars):
     assert errors.T @ users == pytest.approx(3 * repos, abs=0.2)
     loss = (errors * (x - users @ repos.T)).sum() + 3 * ((users**2).sum() + (repos**2).sum())
     assert model.history_["loss"].iloc[-1] == pytest.approx(loss / len(stars), rel=1e-3)
-    assert model.fold_in(stars.matrix) == pytest.approx(users, abs=1e-3)
+    assert model._fold_in(stars.matrix) == pytest.approx(users, abs=1e-3)
 
 
 def test_ials_is_the_same_on_any_number_of_threads(stars, monkeypatch):

@@ -42,7 +42,7 @@ class IALS(FactorModel[IALSSettings]):
     def _trainer(self, data: Interactions) -> "_Alternation":
         return _Alternation(data.matrix, self.settings)
 
-    def fold_in(self, histories: sparse.csr_array) -> Scores:
+    def _fold_in(self, histories: sparse.csr_array) -> Scores:
         """The best user vector for each row of stars. An entry scales its star's confidence."""
         vectors = np.empty((histories.shape[0], self.settings.dim), np.float32)
         for row in range(len(vectors)):
@@ -52,7 +52,7 @@ class IALS(FactorModel[IALSSettings]):
         return vectors
 
     def _score_histories(self, histories: sparse.csr_array) -> Scores:
-        return self.fold_in(histories) @ self.repo_vectors_.T
+        return self._fold_in(histories) @ self.repo_vectors_.T
 
     def _contributions(self, history: Rows, repos: Rows) -> Scores:
         system, pulls = self._equations(history, np.ones(len(history), np.float32))

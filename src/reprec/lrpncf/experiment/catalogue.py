@@ -10,6 +10,6 @@ CATALOGUE = Catalogue(
 PAPER_METHODS = ("LRPNCF", "GMF", "NeuMF", "BPRMF", "LRMF", "PopN")
 TORCH_METHODS = ("LRPNCF", "GMF", "NeuMF")
 LIVE_ENCODER = "LRPNCF-live"
-"""The label under which a config has LR-PNCF with units that cannot die, to be judged too."""
+"""The label under which a config has LR-PNCF with units that cannot get stuck, to be judged too."""
 WITH_DIMENSIONS = ("LRPNCF", "PNCF", "GMF", "NeuMF", "BPRMF", "LRMF")
 """The models that a config's `dims` and `epochs` apply to: the paper's, which learn vectors."""

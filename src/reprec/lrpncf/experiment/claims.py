@@ -82,7 +82,7 @@ def _about_lrpncf(tables: Tables, protocol: str) -> Iterator[Claim]:
 
 
 def _about_a_live_encoder(tables: Tables, protocol: str) -> Iterator[Claim]:
-    """With dead units LR-PNCF turns into GMF, so that comparison is made again without any."""
+    """With dead units LR-PNCF turns into GMF, so that comparison is made again with leaky ones."""
     if len(tables) == 2:
         gains = {"GMF": tables[LIVE_ENCODER] / tables["GMF"] - 1}
         yield from _gains("With a live encoder, LR-PNCF", gains, protocol)
