@@ -92,6 +92,7 @@ def test_similar(ask):
         ("recommend r --all --not-at MIT", "--not-at does not apply"),
         ("recommend r --like-title Graphs", "--like-title does not apply"),
         ("recommend c --like 7 --like-language Go", "--like-language does not apply"),
+        ("recommend c --like 7 --other-institution", "Name it with --not-at"),
         ("recommend c --for 7 --predict next", "only to a RepoRanker"),
         ("recommend stars.csv --all", "not saved by reprec"),
         ("recommend r --like-file nothing.txt", "nothing.txt: no such file"),

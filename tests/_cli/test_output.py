@@ -95,3 +95,16 @@ def test_a_table_with_ranks_of_its_own_is_not_replaced(ask, reprec, name, text):
 def test_several_lists_or_an_empty_one_are_replaced(ask, reprec, name):
     for query in "r --all", "c --all", "c --for 007 --min-papers 99", "r --for 007":
         assert reprec(f"recommend {query} --out {name}")[0] == 0
+
+
+@pytest.mark.parametrize("name", ["~seen.csv", "seen.json", "seen.xlsx"])
+@pytest.mark.parametrize(("model", "column"), [("r", "repo"), ("c", "author")])
+def test_a_saved_list_can_be_excluded_from_the_next(ask, reprec, model, column, name):
+    query = f"recommend {model} --for NA"
+    whole = ask(f"{query} -n 4")[column].tolist()
+    assert reprec(f"{query} -n 2 --why --out {name}")[0] == 0
+    assert ask(f"{query} -n 2 --exclude-file {name}")[column].tolist() == whole[2:]
+
+
+def test_someone_named_twice_gets_one_list(ask):
+    assert ask("recommend c --for Jürgen jurgen").equals(ask("recommend c --for Jürgen"))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from reprec._cli.papers import PAPERS
 from reprec._cli.terminal import harmless
+from reprec._core.files import user_path
 from reprec._runner.config import find_config as find_config
 from reprec._runner.config import read_config
 from reprec._runner.shared_keys import Config
@@ -37,7 +38,7 @@ def run_experiment(
     return PAPERS[config.paper].experiment.conduct(
         config,
         name,
-        Path(out).expanduser(),
+        user_path(out),
         quick=quick,
         jobs=jobs,
         scheduler=scheduler,

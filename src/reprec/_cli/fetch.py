@@ -14,7 +14,7 @@ from typer import Argument, Option
 from reprec._cli import options as opt
 from reprec._cli.papers import PAPERS
 from reprec._cli.terminal import note
-from reprec._core.files import atomic
+from reprec._core.files import atomic, user_path
 from reprec.errors import ConfigError, DataError
 
 _GZIP = {"method": "gzip", "compresslevel": 6}  # 9 takes thrice as long, and saves 1%
@@ -83,7 +83,7 @@ def _obtain(sources: list[str], scratch: Path) -> list[Path]:
                 note(f"Downloading {number} of {len(sources)}: {source}")
                 download(session, source, path)
             else:
-                path = Path(source).expanduser()
+                path = user_path(source)
                 if not path.exists():
                     raise DataError(f"{source}: no such file.")
             paths.append(path)

@@ -1,11 +1,11 @@
 """`reprec.load`. It sits above both papers, since a file may hold a model of either."""
 
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from reprec._cli.papers import PAPERS
 from reprec._core import storage
+from reprec._core.files import user_path
 from reprec._core.migrations.saved import SavedModel
 from reprec._core.model import Model
 from reprec.errors import DataError
@@ -35,7 +35,7 @@ def load(path: str | PathLike[str], cls: type[Model[Any]] | None = None, **parts
     >>> load("popular.reprec")
     PopN()
     """
-    content, version = storage.read_plain(Path(path).expanduser())
+    content, version = storage.read_plain(user_path(path))
     try:
         saved = SavedModel(content["package"], content["model"], **content["state"])
         return (cls or _our_class(saved, path))._from_saved(saved, version, **parts)

@@ -55,7 +55,7 @@ class Query:
     def for_members(self, typed: list[str] | None) -> Answer:
         """Lists for these users or authors, or for all of them."""
         members = self.model._members
-        names = members.ids.names[members.rows(typed)].tolist() if typed else list(members.ids)
+        names = list(members.ids.names[pd.unique(members.rows(typed))] if typed else members.ids)
         one = bool(typed) and len(names) == 1
         lists = self._ask(self.model.recommend, names[0] if one else names)
         whom = names[0] if one else f"{len(names):,} {members.ids.kind}s"

@@ -53,6 +53,8 @@ def recommend(
     newcomer = bool(like or like_file or like_language or like_title)
     if bool(ids) + everyone + newcomer != 1:
         raise ConfigError("Say whom to recommend for, with one of --for ID, --all and --like ID.")
+    if other_institution and newcomer:
+        raise ConfigError("A newcomer's institution is not in the data. Name it with --not-at.")
     check_out(out)
 
     from reprec._cli.queries import Query

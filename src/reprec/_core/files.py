@@ -1,5 +1,6 @@
-"""Writing files: never half-written, and never with users' text turned into formulas."""
+"""Paths, and writing files: never half-written, nor with users' text turned into formulas."""
 
+import os
 import re
 import stat
 import uuid
@@ -16,6 +17,15 @@ Cells = TypeVar("Cells", "pd.DataFrame", "pd.Series")
 _OWNER_ONLY = 0o600
 _FORMULA = re.compile(r"^(?='*(?:[\t\r]|\s*[=+\-@]))")
 _ESCAPE = re.compile(r"^'(?='*(?:[\t\r]|\s*[=+\-@]))")
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """`path` with `~` expanded. A name that only begins with one stays, where pathlib would raise.
+
+    >>> user_path("~draft.csv").name
+    '~draft.csv'
+    """
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 @contextmanager

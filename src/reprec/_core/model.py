@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from reprec._core import storage
+from reprec._core.files import user_path
 from reprec._core.migrations import migrate
 from reprec._core.migrations.saved import SavedModel
 from reprec._core.settings import Settings, with_parameters
@@ -104,7 +104,7 @@ class Model(Generic[S]):
         """
         package = ".".join(type(self).__module__.split(".")[:2])
         saved = {"package": package, "model": type(self).__name__, "state": self._state()}
-        storage.write(Path(path).expanduser(), saved)
+        storage.write(user_path(path), saved)
 
     def __sklearn_clone__(self) -> Self:
         return type(self)(**self.get_params())

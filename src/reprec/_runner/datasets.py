@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from reprec._core.files import user_path
 from reprec._core.settings import ONE_OR_MANY, Settings
 from reprec.errors import DataError
 
@@ -56,7 +57,7 @@ class Source(Settings):
     def find(self, main: str) -> dict[str, list[Path]] | None:
         """The files to read, by what they hold (`paths` hold `main`), or None for the stand-in."""
         if self.paths or self.name is None:
-            return {main: [Path(path).expanduser() for path in self.paths]}
+            return {main: [user_path(path) for path in self.paths]}
         files = DATA_SETS.get(self.name, {}) | self.files
         found = locate(self.name, has_stand_in=self.stand_in is not None, files=files)
         if found is None:
@@ -91,7 +92,7 @@ class Loaded:
 
 def data_folder(name: str) -> Path:
     """The folder of a named data set: under `REPREC_DATA`, by default `./data`."""
-    return Path(os.environ.get("REPREC_DATA") or "data").expanduser() / name
+    return user_path(os.environ.get("REPREC_DATA") or "data") / name
 
 
 def locate(

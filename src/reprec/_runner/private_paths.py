@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from reprec._core.files import user_path
+
 
 def without_folders(manifest: dict[str, Any], *folders: Path) -> dict[str, Any]:
     """`manifest` with each absolute path of its config, or under `folders`, cut to a name.
@@ -13,7 +15,7 @@ def without_folders(manifest: dict[str, Any], *folders: Path) -> dict[str, Any]:
     """
     names = {}
     for text in _texts(manifest["config"]):
-        path = Path(text).expanduser() if text.startswith("~/") else Path(text)
+        path = user_path(text)
         if path.is_absolute() and path.name:
             names[text] = names[str(path)] = path.name
     for folder in folders:

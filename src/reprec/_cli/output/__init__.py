@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reprec._cli.terminal import note
-from reprec._core.files import atomic
+from reprec._core.files import atomic, user_path
 from reprec.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def check_out(out: Path | None) -> None:
     """Only an earlier list may be replaced, so a slip in `--out` cannot destroy data."""
     if out is None:
         return
-    path, suffix = out.expanduser(), out.suffix.lower()
+    path, suffix = user_path(out), out.suffix.lower()
     if suffix not in _MARKS:
         raise ConfigError(f"--out {out}: the name must end in one of {', '.join(_MARKS)}.")
     if path.exists() and not (path.is_file() and _is_list_or_empty(path, _MARKS[suffix])):
@@ -41,7 +41,7 @@ def deliver(answer: "Answer", form: str, out: Path | None) -> None:
     if out is None:
         text.print_answer(answer, form)
     else:
-        with atomic(out.expanduser()) as scratch:
+        with atomic(user_path(out)) as scratch:
             _save(answer, out.suffix.lower(), scratch)
         note(f"Saved {len(answer.lists):,} rows as {out}.")
     if answer.lists.empty:

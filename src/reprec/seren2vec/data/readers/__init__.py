@@ -75,7 +75,7 @@ def read_authors_and_titles(
         papers = clean_papers(tables, {}, {}, None).papers
         return papers["authors"].explode().unique().tolist(), list(filter(None, papers["title"]))
     with suppress(DataError):  # a cell that is no byline is still an id
-        written += clean_papers(tables, {}, {}, None).papers["authors"].explode()
+        written.extend(clean_papers(tables, {}, {}, None).papers["authors"].explode())
     return list(dict.fromkeys(written)), []
 
 
