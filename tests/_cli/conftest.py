@@ -54,7 +54,7 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         server.ranges.append(self.headers["Range"])
         fault = server.faults.pop(0) if server.faults else {}
-        body = server.bodies.get(self.path)
+        body = fault.get("body") or server.bodies.get(self.path)
         status = fault.get("status", 200 if body else 404)
         if status == 200 and self.headers["Range"] and not fault.get("ignores_range"):
             status, body = 206, body[int(self.headers["Range"][len("bytes=") : -1]) :]

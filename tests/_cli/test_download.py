@@ -1,4 +1,5 @@
 import gzip
+import zlib
 
 import pytest
 import requests
@@ -66,3 +67,17 @@ def test_it_gives_up_when_waiting_cannot_help(get, server, fault, tries):
 def test_a_content_encoding_changes_no_byte_of_the_file(get, name, sent, file):
     encoded = {"headers": {"Content-Encoding": "gzip"}}
     assert get(name, sent, encoded | {"cut_at": 50}, encoded) == file
+
+
+def test_deflate_is_undone_too_and_damage_is_named(get):
+    deflated = {"headers": {"Content-Encoding": "deflate"}}
+    assert get("file", zlib.compress(TEXT), deflated) == TEXT
+    with pytest.raises(DataError, match="damaged gzip"):
+        get("file", TEXT, {"headers": {"Content-Encoding": "gzip"}})
+
+
+@pytest.mark.parametrize("next_answer", [{}, {"status": 416}], ids=["plain range", "no range"])
+def test_a_cut_encoded_answer_is_not_continued_by_other_bytes(get, server, next_answer):
+    encoded = {"body": PACKED, "headers": {"Content-Encoding": "gzip"}, "cut_at": 50}
+    assert get("file", TEXT, encoded, next_answer) == TEXT
+    assert server.ranges == [None, "bytes=50-", None]

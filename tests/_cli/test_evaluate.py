@@ -115,6 +115,7 @@ def test_a_bibliography_gives_its_verdict_on_new_collaborators(reprec):
         ("repos stars.csv --metric ndgc", "Did you mean 'ndcg'"),
         ("repos stars.csv --split time", "needs a time"),
         ("repos stars.csv --split random --cut 2020-01-01", "--cut makes a time cut"),
+        ("repos stars.csv --reference LRPNCF", "pass --languages"),
         ("repos stars.csv --core 9", "9-core"),
         ("collaborators papers.csv", "two years or more"),
         ("collaborators papers.csv --test soon", "--test soon"),

@@ -1,8 +1,8 @@
 """Downloading one file: the only code that touches the network."""
 
-import gzip
 import time
-import zlib
+from collections.abc import Generator
+from contextlib import closing
 from http import HTTPStatus
 from pathlib import Path
 
@@ -46,8 +46,8 @@ def download(session: requests.Session, address: str, path: Path) -> None:
                 ) from None
             note(f"The download of {path.name} stopped. Trying again in {pause:.0f} s.")
             time.sleep(pause)
-    if transfer.content_encoding in ("gzip", "x-gzip"):
-        _undo_gzip_encoding(address, path)
+    if transfer.content_encoding != "identity":
+        _undo_encoding(address, path, transfer.content_encoding)
     _refuse_web_page(address, path)
 
 
@@ -56,7 +56,7 @@ class _Transfer:
 
     def __init__(self, session: requests.Session, address: str, path: Path) -> None:
         self.session, self.address, self.path = session, address, path
-        self.received, self.content_encoding, self.version = 0, "", ""
+        self.received, self.content_encoding, self.version = 0, "identity", ""
 
     def resume(self) -> None:
         """Get the rest, or all of it if the server takes no ranges or has another version now."""
@@ -68,12 +68,20 @@ class _Transfer:
         with self.session.get(
             self.address, headers=headers, stream=True, timeout=_TIMEOUT
         ) as answer:
+            if self.received and self._is_another_piece(answer):
+                self.received = 0
+                return self.resume()
             answer.raise_for_status()
             if answer.status_code != HTTPStatus.PARTIAL_CONTENT:
-                self.received = 0
-                self.content_encoding = answer.headers.get("Content-Encoding", "").lower()
+                self.received, self.content_encoding = 0, _encoding_of(answer)
                 self.version = answer.headers.get("ETag", "")
-            self._save(answer)
+            return self._save(answer)
+
+    def _is_another_piece(self, answer: requests.Response) -> bool:
+        """A server that compresses as it sends may take a range of the plain file, or refuse it."""
+        if answer.status_code == HTTPStatus.PARTIAL_CONTENT:
+            return _encoding_of(answer) != self.content_encoding
+        return answer.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE
 
     def _save(self, answer: requests.Response) -> None:
         length = answer.headers.get("Content-Length", "")
@@ -84,6 +92,10 @@ class _Transfer:
                 self.received += file.write(chunk)
                 bar.update(len(chunk))
                 check_size(self.address, self.received, MAX_DOWNLOAD_BYTES)
+
+
+def _encoding_of(answer: requests.Response) -> str:
+    return answer.headers.get("Content-Encoding", "").lower() or "identity"
 
 
 def _pause_after(error: Exception, failures: int) -> float | None:
@@ -101,18 +113,24 @@ def _pause_after(error: Exception, failures: int) -> float | None:
     return pause if pause <= _LONGEST_PAUSE else None
 
 
-def _undo_gzip_encoding(address: str, path: Path) -> None:
+def _undo_encoding(address: str, path: Path, encoding: str) -> None:
     """Some servers also call a plain `.gz` file gzip-encoded. That one stays as it was sent."""
     try:
-        with gzip.open(path) as decoded:
-            if path.suffix == ".gz" and not decoded.peek(2).startswith(_GZIP_MAGIC):
+        with closing(_decoded(path, encoding)) as chunks:
+            if path.suffix == ".gz" and not next(chunks, b"").startswith(_GZIP_MAGIC):
                 return
-        with atomic(path) as scratch, scratch.open("wb") as file, gzip.open(path) as decoded:
-            while chunk := decoded.read(CHUNK):
+        with atomic(path) as scratch, scratch.open("wb") as file:
+            for chunk in _decoded(path, encoding):
                 file.write(chunk)
                 check_size(address, file.tell(), MAX_DOWNLOAD_BYTES)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise DataError(f"{address} sent damaged data ({error}). Try again.") from None
+    except urllib3.exceptions.DecodeError:
+        raise DataError(f"{address} sent damaged {encoding} data. Try again.") from None
+
+
+def _decoded(path: Path, encoding: str) -> Generator[bytes, None, None]:
+    with path.open("rb") as sent:
+        answer = urllib3.HTTPResponse(sent, {"Content-Encoding": encoding}, preload_content=False)
+        yield from answer.stream(CHUNK, decode_content=True)
 
 
 def _refuse_web_page(address: str, path: Path) -> None:

@@ -29,7 +29,6 @@ class AuthorStream(IntEnum):
     TARGETS = 8
     SKIPGRAM_START = 9
     SKIPGRAM_WINDOWS = 10
-    RANKER_EXAMPLES = 9  # shared with skip-gram, which no ranker uses
 
 
 def stream(*key: int) -> int:

@@ -15,6 +15,7 @@ from reprec._runner.jobs import Job, Runner
 from reprec._runner.models import Method
 from reprec._runner.outcome import Outcome
 from reprec._runner.tuning import search, search_outcome, with_winners
+from reprec.errors import ConfigError
 from reprec.lrpncf.data.interactions import Interactions, Split
 from reprec.lrpncf.data.simulation import simulate
 from reprec.lrpncf.data.slices import take_slice
@@ -46,6 +47,10 @@ def load(config: ExperimentConfig) -> Loaded:
     )
     unfit = [label for label, entry in config.methods_of(MAIN).items() if needs_languages(entry)]
     if unfit and not len(data.languages):
+        if config.brief and config.reference in unfit:  # all that such a run does is to compare
+            raise ConfigError(
+                f"The reference {config.reference} needs languages: pass --languages."
+            )
         description += f" Left out, as they need languages: {', '.join(unfit)}."
     _, why = soundest(data, config.split)
     split = f"{why} {describe(plan.hold_outs[MAIN], plan.splits[MAIN][0])}".strip()
