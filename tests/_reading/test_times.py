@@ -141,3 +141,21 @@ def test_any_text_is_a_finite_time_or_missing_or_refused(text):
         assert "t.csv, line 1" in str(refusal)
     else:
         assert np.isfinite(time) or text.strip() in ("", "-")
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["2.02401E+11"], "rounded or mistyped"),  # what a spreadsheet makes of 202401311000
+        (["20241331100000"], "rounded or mistyped"),
+        ([str(DAY), "20240131", str(DAY)], "a date among Unix times"),
+        (["24/01/15", "24/02/20 10:00"], "the day or the year first"),
+    ],
+)
+def test_what_would_be_read_as_another_year_is_refused(cells, message):
+    with pytest.raises(DataError, match=message):
+        seconds(cells)
+
+
+def test_one_date_can_show_that_the_year_comes_last():
+    assert seconds(["15/01/24", "31/01/24", "15/01/2024"])[1] == DAY

@@ -127,6 +127,9 @@ def _from_numbers(table: Table, name: str, found: pd.Series) -> pd.Series:
         times = times.mask(times.abs() > _LARGEST_UNIX_SECONDS, times / 1000)
     # As Unix times, 12 or 14 digits that spell a date would be from the 1970s or the 2600s.
     as_date = compact & (values > _LARGEST_UNIX_SECONDS)
+    starts_with_a_year = values.between(1.9e11, 2.1e11) | values.between(1.9e13, 2.1e13)
+    advice = f"looks like a date whose digits were rounded or mistyped. {_ADVICE}"
+    table.refuse(starts_with_a_year & ~compact, name, advice)
     if compact.any() and 2 * compact.sum() >= len(found):
         table.refuse(small & ~compact, name, f"is a number among dates. {_ADVICE}")
         as_date = compact
@@ -138,6 +141,8 @@ def _from_numbers(table: Table, name: str, found: pd.Series) -> pd.Series:
         times = times.mask(days, ((values - _DAY_OF_1970) * _SECONDS_A_DAY).round(3))
         table.intake.noted["times read as a spreadsheet's day numbers"] += int(days.sum())
     else:
+        if 2 * small.sum() < len(found):
+            table.refuse(small & compact, name, f"is a date among Unix times. {_ADVICE}")
         table.intake.noted["small numbers, read as seconds from 1970"] += int(small.sum())
     if as_date.any():
         digits = found[as_date].str.replace(r"\.0+$", "", regex=True)
@@ -154,11 +159,20 @@ def _since_1970(moments: pd.Series) -> pd.Series:
     return (moments.dt.as_unit("us") - _EPOCH).dt.total_seconds()
 
 
+def _may_all_start_with_the_year(written: pd.Series) -> bool:
+    """Whether each date is like 24/01/15, which in East Asia is a day of 2024 that has been."""
+    short = written.str.extract(r"^(\d\d/\d\d/\d\d)(?!\d)", expand=False)
+    days = pd.to_datetime("20" + short, format="%Y/%m/%d", errors="coerce")
+    return bool((days <= pd.Timestamp.now()).all())
+
+
 def _day_comes_first(table: Table, name: str, written: pd.Series) -> bool:
     """Whether 01/02/2024 is in February, as told by the column's other dates."""
     parts = written.str.extract(_DAY_AND_MONTH)
     first, second = parts[0].astype(float), parts[2].astype(float)
     advice = "Write dates as 2024-01-31"
+    if _may_all_start_with_the_year(written):
+        table.refuse(first.notna(), name, f"could have the day or the year first. {advice}")
     if (first > 12).any():
         table.refuse(second > 12, name, f"has the month first, unlike other dates. {advice}")
         return True

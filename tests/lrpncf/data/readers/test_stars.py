@@ -268,3 +268,10 @@ def test_deeply_nested_lists_meet_a_limit(tmp_path):
     text = '{"user": "a", "repo": "b", "language": ' + "[" * 400 + "]" * 400 + "}"
     with pytest.raises(DataError, match="nests too deeply. The limit is 32"):  # noqa: RUF043
         read_interactions(save(tmp_path / "s.json", text))
+
+
+@pytest.mark.parametrize("ids", [[0, 0, 0, 7], [1, 2, 1, 2]])
+def test_ids_of_unrelated_names_rename_nothing(ids):
+    frame = pd.DataFrame({"user": "u", "repo": ["a/w", "b/x", "c/y", "d/z"], "repo_id": ids})
+    data = Interactions.from_frame(frame)
+    assert len(data.repos) == 4 and "too many to be renames" in str(data.intake)

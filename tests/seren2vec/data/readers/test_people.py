@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reprec._core.storage import digest, read, write
+from reprec.errors import DataError
 from reprec.seren2vec import Corpus
 from reprec.seren2vec.data.graph import Graph
 
@@ -222,3 +223,74 @@ def test_a_second_export_with_initials_changes_no_byline(tmp_path_factory, paper
     table.assign(authors=short).to_csv(folder / "short.csv")
     found = Corpus.read(folder).to_frame()["authors"].tolist()
     assert found == [[" ".join(person) for person in byline] for byline in papers]
+
+
+@pytest.mark.parametrize(("slip", "name"), [("Yi Chen", "Yi Cheng"), ("Li Wei", "Wei Li")])
+def test_one_records_slip_moves_no_other_paper(mix, slip, name):
+    found = bylines(mix([("A", "10.1/a", slip), ("B", "", slip)], [("A", "10.1/a", name)]))
+    assert found == {"a": name, "b": slip}
+
+
+@pytest.mark.parametrize(
+    ("short", "full"),
+    [
+        ("Ruiz A", "Ana Ruiz Paz"),
+        ("Sørby K", "Kai Soerby"),
+        ("de Paz JR", "de Paz, Joao R"),
+        ("van Dam, SR", "Sara R. van Dam"),
+        ("Dale RC Jr", "Dale, Ron C Jr"),
+        ("Dale RC 3rd", "Dale, Ron C., III"),
+    ],
+)
+def test_a_variant_on_a_shared_paper_holds_for_its_other_papers(mix, short, full):
+    rows = [("A", "10.1/a", f"{short}; Wu B"), ("B", "", f"{short}; Wu B")]
+    found = bylines(mix(rows, [("A", "10.1/a", f"{full}; Bo Wu")]))
+    assert found["a"] == found["b"]
+
+
+def test_an_initial_does_not_choose_between_a_name_and_a_longer_one(mix):
+    short = [("A", "10.1/a", "Wang Y"), ("B", "", "Wang Y")]
+    found = mix(short, [("A", "10.1/a", "Yi Wang"), ("C", "", "Yi-Ming Wang")])
+    assert bylines(found) == {"a": "Yi Wang", "b": "Wang Y", "c": "Yi-Ming Wang"}
+
+
+def test_two_names_in_one_byline_are_two_people(mix):
+    twice = [("A", "10.1/a", "Wang Y"), ("B", "", "Wang Y; Wang Y")]
+    assert bylines(mix(twice, [("A", "10.1/a", "Yi Wang")]))["b"] == "Wang Y"
+    family = [("A", "10.1/a", "Ron Dale"), ("B", "", "Ron Dale; Ron Dale Jr.")]
+    assert (
+        bylines(mix(family, [("A", "10.1/a", "Dale, Ron, Jr.")]))["b"] == "Ron Dale; Ron Dale Jr."
+    )
+
+
+@pytest.mark.parametrize(("other", "meant"), [("Yan Wang", "Wang Y"), ("Bo Wang", "Yi Wang")])
+def test_initials_join_an_id_only_if_they_can_mean_nobody_else(mix, other, meant):
+    found = mix(
+        [("A", "10.1/a", "Wang Y.", "1")],
+        [("A", "10.1/a", "Yi Wang"), ("B", "", other)],
+        [("C", "", "Wang Y")],
+    )
+    assert bylines(found) == {"a": "Yi Wang", "b": other, "c": meant}
+
+
+def test_files_that_each_number_their_own_authors_are_refused(mix):
+    first = [("A", "", "Ada Lo; Bo Li", "1;2")]
+    with pytest.raises(DataError, match=r"'1' is 'Ada Lo' in .*0\.csv, but 'Cy Ng' in .*1\.csv"):
+        mix(first, [("B", "", "Cy Ng; Di Wu", "1;2")])
+    assert len(mix(first, [("B", "", "Cy Ng; Di Wu", "1;2")], columns={"author_ids": ""})) == 2
+    assert len(mix(first, [("B", "", "A. Moen; B. Li", "1;2")]).authors) == 2  # a new surname
+
+
+@pytest.mark.parametrize(
+    ("written", "people"),
+    [
+        ("[Ada Lo, Bo Li]", "Ada Lo; Bo Li"),
+        ("Dale, Ron C Jr; Lo, Ada 3rd", "Ron C Dale Jr; Ada Lo 3rd"),
+        ("Ron Dale, JR; Lo, Ada II", "Ron Dale JR; Ada II Lo"),
+        ("Lo A, Li B; Ice and Snow Collaborators", "Lo A; Li B; Ice and Snow Collaborators"),
+        ("Ada Lo and Snow Study Group", "Ada Lo; Snow Study Group"),
+        ("Office of Ice,; Lo, Ada", "Office of Ice; Ada Lo"),
+    ],
+)
+def test_bylines_as_catalogues_write_them(written, people):
+    assert bylines(corpus([written])) == {"paper 0": people}

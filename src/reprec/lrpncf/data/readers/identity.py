@@ -6,9 +6,11 @@ from reprec._reading import cells
 from reprec._reading.intake import Intake
 from reprec._reading.tables import Table
 
-_MOSTLY_RENAMED = 0.5
 _FEW_RENAMES = 20
 """Past this, ids that rename most repositories are row numbers or the like, not GitHub's ids."""
+_FEW_MOVES = 1
+"""A rename changes the owner or the name. Past this, ids that mostly change both are not GitHub's:
+each file has numbered its own repositories, or one number stands for all that are unknown."""
 
 
 def complete_names(table: Table) -> None:
@@ -39,10 +41,12 @@ def follow_renames(stars: pd.DataFrame, intake: Intake) -> dict[str, str]:
     changed = changed.sort_values(["max", "size", "repo"], na_position="first")
     latest = changed.drop_duplicates("repo_id", keep="last").set_index("repo_id")["repo"]
     earlier = changed[changed.duplicated("repo_id", keep="last")]
-    if len(earlier) > _FEW_RENAMES and len(changed) > _MOSTLY_RENAMED * len(names):
-        intake.noted["repository ids with several names, too many to be renames"] += len(latest)
-        return {}
     if earlier.empty:
+        return {}
+    renames_most = len(earlier) > _FEW_RENAMES and 2 * len(changed) > len(names)
+    moves = sum(map(_changes_both_parts, earlier["repo"], earlier["repo_id"].map(latest)))
+    if renames_most or moves > max(_FEW_MOVES, len(earlier) / 2):
+        intake.noted["repository ids with several names, too many to be renames"] += len(latest)
         return {}
     intake.merged["earlier names of a renamed repository"] += len(earlier)
     stars["repo"] = stars["repo_id"].map(latest).fillna(stars["repo"])
@@ -52,6 +56,10 @@ def follow_renames(stars: pd.DataFrame, intake: Intake) -> dict[str, str]:
     renames = dict(zip(gone["repo"], gone["repo_id"].map(latest), strict=True))
     stars["repo"] = renamed(stars["repo"], renames)
     return renames
+
+
+def _changes_both_parts(earlier: str, later: str) -> bool:
+    return set(earlier.lower().split("/")).isdisjoint(later.lower().split("/"))
 
 
 def renamed(repos: pd.Series, renames: dict[str, str]) -> pd.Series:

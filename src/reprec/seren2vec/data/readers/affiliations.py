@@ -29,6 +29,17 @@ _OTHER_EMPLOYER = re.compile(
     re.IGNORECASE,
 )
 _SUBUNIT = re.compile(r"(?:dep(?:t\b|art)|division|faculty|school of|chair of)", re.IGNORECASE)
+_PLACE = re.compile(
+    r"(?:\d[\w-]* .*\b)?(?:Univ\w*|College|Hospital|Institute)\.? "
+    r"(?:Ave|Avenue|Blvd|Boulevard|City|Dr|Drive|Park|Parkway|Place|Rd|Road|Station|Street|Way)"
+    r"(?: [\dNESW]+)?|State College"
+)
+"""Streets and towns that sound like employers: `55 University Avenue`, `College Station`."""
+_CALIFORNIA = re.compile(
+    r"(University of California), (Berkeley|Davis|Irvine|Los Angeles|Merced|Riverside|San Diego"
+    r"|San Francisco|Santa Barbara|Santa Cruz)\b"
+)
+"""The one large system whose universities differ only in what follows a comma."""
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]([^\[]*)")
 _FILLERS = {"of", "the", "and", "at", "for", "de", "di", "du", "der", "del", "la"}
 _ABBREVIATED = re.compile(r"^(univ|inst|technol|acad|sci|hosp|coll|res|calif|med|polytech).*")
@@ -42,8 +53,9 @@ def institutions_in(address: str) -> tuple[str, ...]:
     >>> institutions_in("Dept. of Physics, University of Oslo, 0316 Oslo, Norway.")
     ('University of Oslo',)
     """
-    parts = [part for piece in re.split("[,;]", address) if (part := piece.strip(" .\n"))]
-    parts = [" ".join(part.split()) for part in parts if "@" not in part]
+    address = _CALIFORNIA.sub(r"\1 \2", " ".join(address.split()))
+    parts = [part for piece in re.split("[,;]", address) if (part := piece.strip(" ."))]
+    parts = [part for part in parts if "@" not in part and not _PLACE.fullmatch(part)]
     employers = [part for part in parts if not _SUBUNIT.match(part)] or parts
     universities = [part for part in employers if _UNIVERSITY.search(part)]
     others = [part for part in employers if _OTHER_EMPLOYER.search(part)]
@@ -97,8 +109,12 @@ def _in_order(text: str, authors: int) -> str:
 
 
 def _named_or_addressed(text: str) -> Iterable[str]:
+    return institutions_in(text) if _is_address(text) else [text.strip()]
+
+
+def _is_address(text: str) -> bool:
     """A name may have one comma, as `University of California, Davis` does; an address has more."""
-    return institutions_in(text) if text.count(",") > 1 else [text.strip()]
+    return text.count(",") > 1 or ("," in text and bool(_SUBUNIT.match(text.strip())))
 
 
 def _from_addresses(text: str, byline: list[str]) -> str:
@@ -114,14 +130,16 @@ def _from_addresses(text: str, byline: list[str]) -> str:
     if len(entries) == len(byline) and all(
         surname in entry[0] for entry, surname in zip(entries, surnames, strict=True)
     ):
-        return joined_lists(institutions_in(",".join(_after_the_name(x))) for x in entries)
+        addresses = map(_after_the_name, entries, byline)
+        return joined_lists(institutions_in(",".join(parts)) for parts in addresses)
     return unordered(re.split("[;\n]", text), len(byline))
 
 
-def _after_the_name(parts: list[str]) -> list[str]:
+def _after_the_name(parts: list[str], name: str) -> list[str]:
     """Scopus has written the name as `Lo A.`, `Lo, A.` and `Lo, Ada`."""
-    name_is_parted = " " not in parts[0].strip() or (parts[1:] and is_initials(parts[1].strip()))
-    return parts[2:] if name_is_parted else parts[1:]
+    second = parts[1].strip() if len(parts) > 1 else ""
+    name_is_parted = is_initials(second) and "." in second
+    return parts[2:] if name_is_parted or f",{_compact(second)}" in _compact(name) else parts[1:]
 
 
 def _compact(name: str) -> str:
@@ -131,7 +149,7 @@ def _compact(name: str) -> str:
 def affiliation_rows(mentions: pd.DataFrame, intake: Intake) -> pd.DataFrame:
     """One row for each `paper`, `author` and `institution`, under its commonest spelling."""
     mentions = mentions.reset_index(drop=True)
-    listed = entries_of(mentions["institutions"].fillna(""), INNER_MARK)
+    listed = _without_addresses(entries_of(mentions["institutions"].fillna(""), INNER_MARK))
     codes, spellings = pd.factorize(listed)
     names = cells.known(pd.Series(spellings).str.replace(r"\s+", " ", regex=True))
     ranked = pd.DataFrame({"name": names, "key": names.map(_key), "count": np.bincount(codes)})
@@ -141,6 +159,18 @@ def affiliation_rows(mentions: pd.DataFrame, intake: Intake) -> pd.DataFrame:
     rows = mentions.loc[listed.index, ["paper", "author"]]
     rows = rows.assign(institution=labels.array.take(codes))
     return rows[rows["institution"] != ""]
+
+
+def _without_addresses(listed: pd.Series) -> pd.Series:
+    """Crossref and AMiner give each author's whole address where OpenAlex gives a name."""
+    has_comma = listed.str.contains(",", regex=False)
+    if not has_comma.any():
+        return listed
+    named = {
+        text: INNER_MARK.join(_named_or_addressed(text)) for text in listed[has_comma].unique()
+    }
+    listed[has_comma] = listed[has_comma].map(named).array
+    return entries_of(listed, INNER_MARK)
 
 
 def _key(name: str) -> str:

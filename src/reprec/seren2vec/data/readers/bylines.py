@@ -31,6 +31,8 @@ class Habits:
     """It has `;` or `|` between people, so that a cell such as `Barnes and Noble` is one name."""
     commas_part_people: bool = False
     """`Ada Lo, Bo Li` is two people, and not one with the surname `Ada Lo`."""
+    initials_last: bool = False
+    """People are written `Lo A`, so that `Heart and Stroke Foundation` holds none."""
 
 
 def commas_part_people(texts: Counter[tuple[str, bool]]) -> bool:
@@ -58,7 +60,7 @@ def split_byline(text: str, is_entry: bool, habits: Habits) -> list[str] | None:
         return [text]
     names: list[str] = []
     for entry in re.split("[;|]", text.removesuffix(";")):
-        if _is_one_organisation(entry):
+        if _is_one_organisation(entry, habits):
             names.append(entry)
             continue
         pieces = [piece for piece in _AND.split(entry) if piece.strip()] or [entry]
@@ -131,13 +133,15 @@ def _with_their_initials(parts: list[str]) -> list[str] | None:
     return [", ".join(person) for person in people]
 
 
-def _is_one_organisation(text: str) -> bool:
+def _is_one_organisation(text: str, habits: Habits) -> bool:
     """Whether the commas and the `and` in `text` belong to a name such as a ministry's."""
     if not is_organisation(text):
         return False
     parts = [part for piece in _AND.split(text) for part in _comma_parts(piece)]
     if any(is_initials(part) or ends_with_initials(part) for part in parts[1:]):
         return False
+    if habits.initials_last and not ends_with_initials(parts[0]):
+        return True
     if is_organisation(parts[0]) and _DESCRIBED.search(parts[0]):
         return True
     others = [part for part in parts if not is_organisation(part)]

@@ -13,6 +13,14 @@ _EXPORTS = (
     Export(("PT", "TI"), _WEB_OF_SCIENCE),
     Export(("UT", "TI"), _WEB_OF_SCIENCE),
     Export(("DE", "TI"), _WEB_OF_SCIENCE),
+    # Scopus lists each address once, in no author's place.
+    Export(
+        ("EID", "Affiliations"),
+        {
+            "affiliations": "author_affiliations",
+            "addresses": "authors_with_affiliations, affiliations",
+        },
+    ),
     # OpenAlex, with its own names for the fields and with those of its website.
     Export(("display_name", "publication_year"), {"title": f"{_TITLE}, display_name"}),
     Export(("Work ID", "Source"), {"venue": f"{_VENUE}, source"}),

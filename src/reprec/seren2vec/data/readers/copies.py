@@ -63,8 +63,8 @@ def find_copies(
         if earlier := next((x for x in with_doi[record.doi] if _may_share_doi(x, record)), None):
             merge(earlier, record)
         else:
-            why = "papers with the DOI of a paper of other title and authors, kept"
-            intake.noted[why] += len(with_doi[record.doi][:1])
+            if with_doi[record.doi]:
+                intake.noted["papers with the DOI of a paper of other title and authors, kept"] += 1
             with_doi[record.doi].append(record)
 
     alike = defaultdict[tuple[object, ...], list[_Record]](list)

@@ -40,6 +40,13 @@ def joined_lists(lists: Iterable[Iterable[str]]) -> str:
     return joined(INNER_MARK.join(entries) for entries in lists)
 
 
+def as_lists(found: pd.Series) -> pd.Series:
+    """Each text as a list that is parted at `;` and `|`. Lists and empty cells stay."""
+    stays = found.str.startswith(MARK) | (found == "")
+    lists = MARK + found.str.removesuffix(";").str.replace(";", MARK).str.replace("|", MARK)
+    return lists.mask(stays, found) if stays.any() else lists
+
+
 def entries_of(lists: pd.Series, mark: str = MARK) -> pd.Series:
     """Each entry of each `joined` cell, under the label of its row."""
     if (empty := lists == "").any():

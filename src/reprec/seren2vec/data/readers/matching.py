@@ -14,6 +14,8 @@ Words = tuple[str, ...]
 _NOT_OF_THE_NAME = re.compile(r"(?<=\w)'(?=\w)| (?:jr|sr|ii|iii|iv|0\d{3})$")
 _SAME_SURNAME = 80
 """The least similarity in percent of two transliterations, such as Muller and Mueller."""
+_UMLAUT_SPELLED_OUT = re.compile(r"(?<=[aou])e|(?<=a)a")
+"""The letter that `Mueller`, `Joergensen` and `Haakon` have more than their folded forms."""
 
 
 @lru_cache(2**16)
@@ -48,6 +50,32 @@ def compatible(one: Words, other: Words) -> bool:
     return all(any(_same_given_name(name, x) for x in later) for name in short[1:])
 
 
+def same_given_names(one: Words, other: Words) -> bool:
+    """As `compatible`, but a name that one spells out must at least be an initial in the other.
+
+    >>> [same_given_names(("yi", "wang"), ("yi", x, "wang")) for x in ("m", "ming")]
+    [True, False]
+    """
+    if "".join(one) == "".join(other):
+        return True
+    short, long = sorted([one[:-1], other[:-1]], key=len)
+    return compatible(one, other) and all(len(name) == 1 for name in long[len(short) :])
+
+
+def are_variants(one: Words, other: Words) -> bool:
+    """Whether names that `align` has paired differ as one person's spellings do, not by a slip.
+
+    >>> are_variants(("k", "muller"), ("kai", "mueller")), are_variants(("y", "li"), ("y", "lin"))
+    (True, False)
+    """
+    if compatible(one, other):
+        return True
+    if not _same_given_name(one[0], other[0]):  # `Li Wei` is someone's name, and so is `Wei Li`
+        return False
+    surnames = {_UMLAUT_SPELLED_OUT.sub("", words[-1]) for words in (one, other)}
+    return _share_a_surname(one, other) or len(surnames) == 1
+
+
 def align(byline: Sequence[Words], copy: Sequence[Words]) -> list[int | None]:
     """For each name in a `copy` of a paper, that person's place in its `byline`, if it is clear."""
     by_surname = defaultdict(list)
@@ -70,11 +98,15 @@ def _same_given_name(one: str, other: str) -> bool:
     return one == other or one == other[0] or other == one[0]
 
 
+def _share_a_surname(one: Words, other: Words) -> bool:
+    """As `Ana Ruiz` and `Ana Ruiz Paz` do."""
+    return one[-1] in other[1:] or other[-1] in one[1:]
+
+
 def _resembles(one: Words, other: Words) -> bool:
     """Enough at the same place of the same paper: another order, or another form of the surname."""
     if sorted(one) == sorted(other):
         return True
     if min(len(one), len(other)) < 2 or not _same_given_name(one[0], other[0]):
         return False
-    shares_a_surname = one[-1] in other[1:] or other[-1] in one[1:]
-    return shares_a_surname or fuzz.ratio(one[-1], other[-1]) >= _SAME_SURNAME
+    return _share_a_surname(one, other) or fuzz.ratio(one[-1], other[-1]) >= _SAME_SURNAME

@@ -13,7 +13,14 @@ from reprec._reading.memory import release_memory
 from reprec._reading.tables import Table
 from reprec.seren2vec.data.readers import bylines, names
 from reprec.seren2vec.data.readers.affiliations import institutions_of_mentions
-from reprec.seren2vec.data.readers.list_cells import MARK, entries_of, joined, unpack_lists
+from reprec.seren2vec.data.readers.author_ids import fitted_ids, read_id_lists
+from reprec.seren2vec.data.readers.list_cells import (
+    MARK,
+    as_lists,
+    entries_of,
+    joined,
+    unpack_lists,
+)
 
 _ENTITY = re.compile(r"&#?\w+;")
 _WIDE_SEPARATORS = "[\uff1b\uff0c\u3001]"  # as typed in Chinese and Japanese
@@ -25,16 +32,13 @@ _RUN_TOGETHER = r" \S*\p{Ll}\p{Lu}\S* "
 _INNER_CAPITAL = r"\b(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[AE]l)(\p{Lu})"
 _FULL_NAMES = ("af", "author full names")
 _SCOPUS_ID = r" \((\d+)\)\s*$"
-_OPENALEX = "https://openalex.org/"
-_NO_ID = [*cells.UNKNOWN, "[no author id available]", "a9999999999", "a5317838346"]
-"""The last two are OpenAlex's, for everyone it has not identified and for deleted authors."""
-_STRAY_ROWS = 0.05
-"""The share of rows whose ids may fail to fit their names before the column itself is in doubt."""
 _DBLP_KEY = r"(?:\w+:)?(?:conf|journals|books|series|phd|reference|tr|ms)/[^/ ]+/?"
 _WORD = "[A-Z][a-zà-öø-ÿ]+(?:-[A-Z]?[a-zà-öø-ÿ]+)?"
 _ORDINARY_NAME = rf"(?:(?:{_WORD}|[A-Z]\.) )+{_WORD}(?: [0-9]+)?"
 """Such a name is plain already. Its key is its lower case without full stops, unless numbered."""
 _INITIALS_LAST = r"[^,]*\p{Ll} (?:\p{Lu}\.?-?){1,3}"
+_FIRST_HAS_INITIALS_LAST = r"[^,;|]*\p{Ll} (?:\p{Lu}\.?-?){1,3}(?:[,;|]|$)"
+_IN_BRACKETS = r"\[[^\[\]]*\]"
 
 
 @dataclass(frozen=True)
@@ -55,14 +59,14 @@ def read_mentions(table: Table) -> Mentions:
     if "short_authors" in table.frame and header in _FULL_NAMES:  # older records have none
         full, short = table.frame["authors"], cells.text(table.frame["short_authors"])
         table.frame["authors"] = full.mask(full == "", short)
-    id_lists = _id_lists(table)
+    id_lists = read_id_lists(table)
     written = _written_names(table, id_lists)
     ids = None
     if "full names" in header:  # Scopus: Han, Jiawei (123)
         ids = written.str.extract(_SCOPUS_ID, expand=False).fillna("")
         written = written.str.replace(_SCOPUS_ID, "", regex=True)
     elif id_lists is not None:
-        ids = _fitted_ids(table, id_lists, _sizes(written, table))
+        ids = fitted_ids(table, id_lists, _sizes(written, table))
 
     form, forms = _distinct_forms(table, written, ids)
     release_memory()
@@ -80,7 +84,7 @@ def _written_names(table: Table, id_lists: pd.Series | None) -> pd.Series:
     prose = found[~listed & ~marked]
     _refuse_run_together(table, prose, marked.sum())
 
-    lists = _as_lists(found)
+    lists = as_lists(found)
     settled = pd.Series(False, found.index)
     if id_lists is not None:  # where ids show how many people there are, no name is split
         bars = found.str.count(r"\|")
@@ -101,6 +105,7 @@ def _written_names(table: Table, id_lists: pd.Series | None) -> pd.Series:
     habits = bylines.Habits(
         marks_people=marked.any() and marked.sum() >= prose.str.contains(_PROSE).sum(),
         commas_part_people=bylines.commas_part_people(counts),
+        initials_last=bool(found.str.match(_FIRST_HAS_INITIALS_LAST).mean() > 0.5),
     )
     split = {text: bylines.split_byline(*text, habits) for text in counts}
     unclear = [split[text] is None and not text[1] for text in texts]
@@ -126,19 +131,15 @@ def _tidied(found: pd.Series) -> pd.Series:
     coded = found.str.contains(_ENTITY.pattern)  # the ; of &uuml; parts nothing
     if coded.any():
         found[coded] = [_ENTITY.sub(lambda x: html.unescape(x[0]), text) for text in found[coded]]
+    bracketed = found.str.fullmatch(_IN_BRACKETS)  # Spark and Java write lists without quotes
+    if bracketed.any():
+        found = found.mask(bracketed, found.str.slice(1, -1))
     # PubMed closes `Smith J, Lee K.` with a full stop.
     is_text = ~found.str.startswith(MARK)
     bare = (is_text & found.str.contains(_BARE_INITIALS)).sum()
     if bare and bare > (is_text & found.str.contains(r"\.[,;| ]")).sum():
         found = found.mask(is_text, found.str.removesuffix("."))
     return found
-
-
-def _as_lists(found: pd.Series) -> pd.Series:
-    """Each text as a list that is parted at `;` and `|`. Lists and empty cells stay."""
-    stays = found.str.startswith(MARK) | (found == "")
-    lists = MARK + found.str.removesuffix(";").str.replace(";", MARK).str.replace("|", MARK)
-    return lists.mask(stays, found) if stays.any() else lists
 
 
 def _sizes(entries: pd.Series, table: Table) -> pd.Series:
@@ -155,31 +156,6 @@ def _refuse_run_together(table: Table, unmarked: pd.Series, marked_rows: int) ->
     if (run_together & listed).sum() > max(parted, len(table.frame) / 5):
         advice = "has names that run together, as in Springer's CSV. Export RIS or BibTeX instead"
         table.refuse(run_together & listed, "authors", advice)
-
-
-def _id_lists(table: Table) -> pd.Series | None:
-    if "author_ids" not in table.frame:
-        return None
-    found = table.frame["author_ids"]
-    return _as_lists(cells.emptied(found, found.str.lower().isin(_NO_ID)))
-
-
-def _fitted_ids(table: Table, id_lists: pd.Series, sizes: pd.Series) -> pd.Series:
-    """An id or "" for each author."""
-    counts = id_lists.str.count(MARK)
-    last_is_empty = table.frame["author_ids"].str.endswith(";") & (counts + 1 == sizes)
-    id_lists = id_lists.mask(last_is_empty, id_lists + MARK)
-    unread = (id_lists == "") | (sizes == 0)
-    misfit = ~unread & ~last_is_empty & (counts != sizes)
-    if misfit.mean() > _STRAY_ROWS:
-        advice = 'are not one for each author. To leave them unread, pass --column author_ids=""'
-        table.refuse(misfit, "author_ids", advice)
-    why = "papers whose author ids were left unread, as they are not one for each author"
-    table.intake.noted[why] += int(misfit.sum())
-    blanks = pd.Series(MARK, sizes.index, "str").str.repeat(sizes)
-    ids = entries_of(id_lists.mask(unread | misfit, blanks))
-    ids = ids.str.strip().str.removeprefix(_OPENALEX)
-    return ids.mask(ids.str.lower().isin(_NO_ID), "")
 
 
 def _distinct_forms(

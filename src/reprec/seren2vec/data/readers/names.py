@@ -14,10 +14,17 @@ STRAY_INITIALS = ("I", "V", "X")
 
 _SUFFIX = re.compile(SUFFIX)
 _ENDS_IN_SUFFIX = re.compile(rf",? (?:{SUFFIX})$")
+_GIVEN_NAMES_AND_SUFFIX = re.compile(r"(.+) ([JS]r\.?|III|2nd|3rd|4th)")
+"""MEDLINE writes `King, Martin L Jr`. II, IV and JR may as well be middle initials there."""
+_PARTICLES = {
+    "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "la", "le", "ten",
+    "ter", "van", "von",
+}  # fmt: skip
 _NUMERALS = {"2nd": "ii", "3rd": "iii", "4th": "iv"}
 _NOBODY = {
     "others", "et al", "et al.", "anon", "anon.", "anonymous", "[anonymous]",
-    "[no author name available]", "[no authors listed]", "no authors listed",
+    "[no author name available]", "no author name available", "[no authors listed]",
+    "no authors listed",
 }  # fmt: skip
 _BEFORE_A_LAST_NAME = re.compile(r"^(?:and |& |null |\.\.\.|\. \. \.|…)[ .…]*")
 _AFTER_A_LAST_NAME = re.compile(r",? ?(?:\bet\.? al\.?| and others| null|\.\.\.|…)$")
@@ -26,7 +33,7 @@ _ORGANISATION = re.compile(
     r"|collaborat\w+|college|commission|committee|consortium|corporation|council|department"
     r"|federation|foundation|group|hospital|initiative|institut\w*|international|investigators"
     r"|laborator\w+|ministry|national|network|office|organi[sz]ation|project|society|study"
-    r"|task force|team|universi\w+)\b",
+    r"|task force|team|universi\w+|working party)\b",
     re.IGNORECASE,
 )
 _COMPANY = re.compile(r", (?:Inc|Ltd|LLC|GmbH|Corp)\.?$")
@@ -51,16 +58,17 @@ def plain_name(name: str) -> str:
         name = name.removeprefix(VERBATIM).strip()
     else:
         name = _AFTER_A_LAST_NAME.sub("", _BEFORE_A_LAST_NAME.sub("", name))
-        if "," in name and not is_organisation(name):
-            name = _turned_round(name)
+        if "," in name:  # EndNote closes an organisation's name with a comma
+            name = name.rstrip(", ") if is_organisation(name) else _turned_round(name)
     return "" if name.lower() in _NOBODY else name
 
 
 def _turned_round(name: str) -> str:
     parts = [part for piece in name.split(",") if (part := piece.strip())]
-    # In `Orlov, IV` the numeral can only be initials.
+    if len(parts) == 2 and (found := _GIVEN_NAMES_AND_SUFFIX.fullmatch(parts[1])):
+        parts = [parts[0], *found.groups()]
     suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
-    if len(parts) == 2 and " " not in parts[0] and parts[1] in ("II", "IV", "JR", "SR"):
+    if len(parts) == 2 and _suffix_is_initials([*parts[0].split(), parts[1]]):
         suffixes = []
     parts = parts[:1] + [part for part in parts[1:] if part not in suffixes]
     if len(parts) == 3 and parts[2] in STRAY_INITIALS:
@@ -142,9 +150,15 @@ def _surely_initials(word: str) -> bool:
 
 
 def _without_suffix(words: list[str]) -> tuple[list[str], list[str]]:
-    if len(words) > 2 and _SUFFIX.fullmatch(words[-1]):
+    if len(words) > 2 and _SUFFIX.fullmatch(words[-1]) and not _suffix_is_initials(words):
         return words[:-1], [_NUMERALS.get(words[-1], words[-1])]
     return words, []
+
+
+def _suffix_is_initials(words: list[str]) -> bool:
+    """In `Orlov IV` and `de Oliveira JR`, no given name is left if the last word is a suffix."""
+    particles = words[:-2]
+    return words[-1] in ("II", "IV", "JR", "SR") and all(x.lower() in _PARTICLES for x in particles)
 
 
 def _key(words: list[str], initials: set[int], suffix: list[str]) -> str:

@@ -15,6 +15,7 @@ from reprec._reading.tables import Table, joint_intake
 from reprec.seren2vec.data.clean import TEXT_COLUMNS, CleanPapers
 from reprec.seren2vec.data.readers.affiliations import affiliation_rows
 from reprec.seren2vec.data.readers.aliases import apply_aliases
+from reprec.seren2vec.data.readers.author_ids import refuse_clashing_ids
 from reprec.seren2vec.data.readers.copies import find_copies
 from reprec.seren2vec.data.readers.matching import Words, align, words_of
 from reprec.seren2vec.data.readers.names import name_keys
@@ -46,7 +47,9 @@ def clean_papers(
     people = People(forms)
     kept, same_person = _merge_copies(records, intake)
     identity = people.of_form[mentions["form"]]
-    people.join((identity[group] for group in same_person), intake)
+    named = pd.DataFrame({"identity": identity, "paper": mentions["paper"]}, copy=False)
+    people.join((identity[group] for group in same_person), named, intake)
+    del named
     for group in same_person:  # on their own paper, all are whoever the fullest name says
         identity[group] = max(identity[group], key=lambda number: people[number].rank)
     person = people.person[identity]
@@ -94,13 +97,19 @@ def _gather(tables: list[Table], years: Years, aliases: Mapping[str, str]) -> _R
         mentions.append(found.rows.assign(paper=paper, form=form_count + form))
         forms.append(found.forms.take(used).assign(count=np.bincount(form)))
         paper_count, form_count = paper_count + len(frame), form_count + len(used)
+    refuse_clashing_ids(forms, [table.source for table in tables])
     records = _Records(*(pd.concat(x, ignore_index=True) for x in (frames, mentions, forms)))
 
     # Copies of a paper are compared under the names that aliases give.
     names, keys = records.forms["name"], records.forms["key"]
     aliased = names.isin(list(aliases))
     if aliased.any():
-        keys = keys.mask(aliased, names[aliased].map(lambda name: name_keys(aliases[name])[0]))
+        meant = {
+            key: name_keys(aliases[name])[0]
+            for key, name in sorted(zip(keys[aliased], names[aliased], strict=True))
+        }
+        spelled_alike = keys.isin(list(meant))
+        keys = keys.mask(spelled_alike, keys[spelled_alike].map(meant))
     records.forms["compared"] = keys.mask(keys == "", records.forms["id"])
     return records
 
@@ -123,14 +132,14 @@ def _merge_copies(records: _Records, intake: Intake) -> tuple[NDArray[np.bool_],
     texts = papers.loc[rows, ["abstract", "area", "venue", "key", "title", "year"]]
     text_of = dict(zip(rows, texts.to_numpy().tolist(), strict=True))
 
-    def merit(paper: int) -> tuple[object, ...]:
+    def completeness(paper: int) -> tuple[object, ...]:
         byline, ids = byline_of(paper), ids_before[starts[paper + 1]] - ids_before[starts[paper]]
         letters = sum(len(word) for words in byline for word in words)
         return len(byline), ids, letters, text_of[paper], byline
 
     kept, same_person = np.ones(len(papers), bool), list[list[int]]()
     for group in groups:
-        group.sort(key=merit, reverse=True)
+        group.sort(key=completeness, reverse=True)
         kept[group[1:]] = False
         byline = byline_of(group[0])
         people = [[starts[group[0]] + place] for place in range(len(byline))]

@@ -6,7 +6,7 @@ one person where a name fits just one id, or where copies of a paper show them s
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +15,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from reprec._reading.intake import Intake
-from reprec.seren2vec.data.readers.matching import Words, compatible, fullness, words_of
+from reprec.seren2vec.data.readers.matching import (
+    Words,
+    are_variants,
+    compatible,
+    fullness,
+    same_given_names,
+    words_of,
+)
+
+_STARTS_WITH_AN_INITIAL = r"\p{Ll} "
+_JOINED_ON_SHARED_PAPERS = "names that may mean several people, joined on shared papers only"
 
 
 @dataclass(frozen=True)
@@ -53,12 +63,21 @@ class People:
         only = self._ids_of_name.drop_duplicates("identity", keep=False)
         self.person[only["identity"]] = only["identity_with_id"]
         self._known: dict[int, Identity] = {}
+        self._namesakes = defaultdict[tuple[str, str], list[int]](list)
+        """The known identities by first name and surname, and by initial and surname."""
+        self._papers = defaultdict[int, list[int]](list)
+        """The records that name an identity, once for each time that they do."""
 
     def __getitem__(self, number: int) -> Identity:
         return self._known[number]
 
-    def join(self, side_by_side: Iterable[Iterable[int]], intake: Intake) -> None:
-        """Take sets of identities that copies of a paper show to be one person on that paper."""
+    def join(
+        self, side_by_side: Iterable[Iterable[int]], mentions: pd.DataFrame, intake: Intake
+    ) -> None:
+        """Take sets of identities that copies of a paper show to be one person on that paper.
+
+        `mentions` has the `identity` and the `paper` of every author of every record.
+        """
         beside = defaultdict[int, set[int]](set)
         for identities in map(set, side_by_side):
             for number in identities:
@@ -67,7 +86,10 @@ class People:
         named = self._ids_of_name[self._ids_of_name["identity"].isin(list(beside))]
         for number, with_id in zip(named["identity"], named["identity_with_id"], strict=True):
             same_name[number].add(with_id)
-        namesakes = self._load_namesakes(list(beside))
+        is_initial = self._ids_of_name["key"].str.match(_STARTS_WITH_AN_INITIAL)
+        initials_of_an_id = self._ids_of_name["identity"][is_initial].unique().tolist()
+        self._load_namesakes([*beside, *initials_of_an_id])
+        self._load_papers(mentions[mentions["identity"].isin(list(beside))])
         members = {number: [number] for number in self._known}
 
         for number in sorted(beside, key=lambda number: self[number].rank, reverse=True):
@@ -78,18 +100,18 @@ class People:
             persons = {int(self.person[x]) for x in fuller | same_name[number]}
             person = min(persons)
             group = members.get(person, [person])
-            rivals = (
-                [] if same_name[number] or own.authority else namesakes[own.words[0], own.words[-1]]
-            )
-            if len(persons) == 1 and self._may_join(number, group, fuller, rivals):
+            fits = len(persons) == 1 and self._fits(number, group, fuller)
+            has_an_id = bool(same_name[number] or own.authority)
+            if fits and (has_an_id or not self._may_mean_another(number, group)):
                 self.person[number] = person
                 group.append(number)
                 intake.merged["names that copies of a paper show to be one person's"] += 1
             else:
                 self.person[number] = number
-                intake.noted["names that fit several people, joined on shared papers only"] += 1
-        for _ in range(2):  # a name may have joined an id, which has since joined another
-            self.person = self.person[self.person]
+                intake.noted[_JOINED_ON_SHARED_PAPERS] += 1
+        # A name may have joined an id, which has since joined another.
+        self.person = self.person[self.person[self.person]]
+        self._part_unclear_initials(initials_of_an_id, intake)
 
     def labels(self, persons: NDArray[np.intp], intake: Intake) -> pd.Series:
         """A distinct name for each of `persons`: the fullest, with an id if others share it."""
@@ -109,42 +131,77 @@ class People:
         tagged = (shared | (labels == "")) & (ids != "")
         return labels.mask(tagged, (labels + " (" + ids + ")").str.lstrip())
 
-    def _may_join(self, number: int, group: list[int], fuller: set[int], rivals: list[int]) -> bool:
-        own, members = self[number], [self[x] for x in group if x in self._known]
-        authorities = {member.authority for member in members} - {""}
-        unseen = [self[x] for x in group if x not in fuller and x in self._known]
-        if own.authority in authorities or not all(compatible(own.words, x.words) for x in unseen):
+    def _fits(self, number: int, group: list[int], fuller: set[int]) -> bool:
+        """Whether a name is a spelling of the person `group`, which has its `fuller` copies."""
+        own, members = self[number], [x for x in group if x in self._known]
+        if own.authority and any(own.authority == self[x].authority for x in members):
             return False
-        # `Y. Wang` beside Yi Wang may elsewhere be Yan Wang, if the papers have such a person.
-        for rival in (self[x] for x in rivals if x != number and x not in group):
-            may_be_meant = rival.rank > own.rank and compatible(own.words, rival.words)
-            may_be_meant &= fullness(rival.words) >= fullness(own.words)
-            differs = not all(compatible(rival.words, member.words) for member in members)
-            if may_be_meant and (differs or rival.authority in authorities):
-                return False
-        return True
+        if not all(compatible(own.words, self[x].words) for x in members if x not in fuller):
+            return False
+        # Two names in one byline are two people: a father and his son, or `Wang Y, Wang Y`.
+        papers = self._papers[number]
+        if any(not set(papers).isdisjoint(self._papers[x]) for x in members):
+            return False
+        if own.authority:
+            return True
+        # One record's slip, `Yi Chen` for `Yi Cheng`, says nothing of Yi Chen's own papers.
+        is_variant = all(are_variants(own.words, self[x].words) for x in fuller)
+        return is_variant and len(set(papers)) == len(papers)
 
-    def _load_namesakes(self, numbers: list[int]) -> dict[tuple[str, str], list[int]]:
-        """Make known the identities with the surname of any of `numbers`.
+    def _may_mean_another(self, number: int, group: list[int]) -> bool:
+        """`Y. Wang` beside Yi Wang may elsewhere be Yan Wang, if the papers have such a person."""
+        members = [self[x] for x in group if x in self._known]
+        authorities = {member.authority for member in members} - {""}
+        for other in self._fuller_namesakes(number):
+            if other in group:
+                continue
+            if self[other].authority in authorities:
+                return True
+            if not all(same_given_names(self[other].words, x.words) for x in members):
+                return True
+        return False
 
-        They are listed under their first name and surname, and under their initial and surname.
-        """
-        namesakes = defaultdict[tuple[str, str], list[int]](list)
+    def _part_unclear_initials(self, numbers: list[int], intake: Intake) -> None:
+        """`Y. Wang` is not the one id with that spelling if it may as well mean someone else."""
+        unclear = [
+            number
+            for number in numbers
+            if self.person[number] != number
+            and any(self.person[x] != self.person[number] for x in self._fuller_namesakes(number))
+        ]
+        self.person[unclear] = unclear
+        intake.noted[_JOINED_ON_SHARED_PAPERS] += len(unclear)
+
+    def _fuller_namesakes(self, number: int) -> Iterator[int]:
+        """The identities that say more than this one, and that it may mean."""
+        own = self[number]
+        for other in self._namesakes[own.words[0], own.words[-1]]:
+            words = self[other].words
+            says_more = self[other].rank > own.rank and fullness(words) >= fullness(own.words)
+            if says_more and compatible(own.words, words):
+                yield other
+
+    def _load_namesakes(self, numbers: list[int]) -> None:
+        """Make known the identities with the surname of any of `numbers`."""
         if not numbers:
-            return namesakes
+            return
         surnames = {words_of(key)[-1] for key in self._table["compared"][numbers]}
         for number, name, key, author_id, from_dblp in self._table.itertuples():
             if (words := words_of(key))[-1] in surnames:
+                # The ids of one catalogue differ only in their digits.
                 kind = re.sub(r"\d+", "0", author_id) or ("DBLP" if from_dblp else "")
                 self._known[number] = Identity(name, words, author_id, kind)
                 for first in {words[0], words[0][:1]}:
-                    namesakes[first, words[-1]].append(number)
-        return namesakes
+                    self._namesakes[first, words[-1]].append(number)
+
+    def _load_papers(self, mentions: pd.DataFrame) -> None:
+        for number, paper in mentions[["identity", "paper"]].to_numpy().tolist():
+            self._papers[number].append(paper)
 
 
 def _as_a_label(known: Identity) -> tuple[object, ...]:
-    calm = not known.name.isupper()
-    return known.authority == "DBLP", fullness(known.words), calm, known.rank
+    mixed_case = not known.name.isupper()
+    return known.authority == "DBLP", fullness(known.words), mixed_case, known.rank
 
 
 def _settled_keys(forms: pd.DataFrame) -> pd.Series:
@@ -167,14 +224,14 @@ def _settled_keys(forms: pd.DataFrame) -> pd.Series:
 def _commonest_names(forms: pd.DataFrame) -> pd.DataFrame:
     """One row for each identity. A name in capitals is taken only if there is no other."""
     several = forms["identity"].duplicated(keep=False)
-    rivals = forms[several]
-    rivals = rivals.assign(
-        named=rivals["name"] != "",
-        calm=~rivals["name"].str.contains(r"\p{Lu}{3}") & ~rivals["name"].str.isupper(),
-        count=rivals.groupby(["identity", "name"])["count"].transform("sum"),
-        length=rivals["name"].str.len(),
+    spellings = forms[several]
+    spellings = spellings.assign(
+        named=spellings["name"] != "",
+        mixed_case=~spellings["name"].str.contains(r"\p{Lu}{3}") & ~spellings["name"].str.isupper(),
+        count=spellings.groupby(["identity", "name"])["count"].transform("sum"),
+        length=spellings["name"].str.len(),
     )
-    best_first = ["named", "from_dblp", "calm", "count", "length", "name", "compared"]
-    rivals = rivals.sort_values(best_first, ascending=[False] * 5 + [True] * 2)
-    table = pd.concat([forms[~several], rivals.drop_duplicates("identity")])
+    best_first = ["named", "from_dblp", "mixed_case", "count", "length", "name", "compared"]
+    spellings = spellings.sort_values(best_first, ascending=[False] * 5 + [True] * 2)
+    table = pd.concat([forms[~several], spellings.drop_duplicates("identity")])
     return table.set_index("identity").sort_index()[["name", "compared", "id", "from_dblp"]]

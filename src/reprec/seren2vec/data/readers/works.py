@@ -1,5 +1,7 @@
 """Papers as JSON records: OpenAlex works, CSL-JSON and Crossref items, and AMiner's data."""
 
+import html
+import re
 from typing import Any
 
 from reprec._reading.formats.json_records import Record
@@ -7,6 +9,8 @@ from reprec.seren2vec.data.readers.list_cells import author_cells
 from reprec.seren2vec.data.readers.rows import year_in
 
 _CSL_FIELDS = {"issued", "container-title", "citation-key"}
+_PARAGRAPH_TAG = re.compile(r"</?(?:jats:)?(?:p|sec|title)\b[^<>]*>")
+_INLINE_TAG = re.compile(r"</?(?:(?:jats|mml):[\w-]+|i|b|em|sub|sup|sc|scp|span)\b[^<>]*>")
 
 
 def paper_row(record: Record) -> Record:
@@ -43,9 +47,18 @@ def _csl(item: Record) -> Record:
     venue = item.get("container-title") or item.get("event-title") or item.get("venue")
     return row | {
         "year": year_in(str(issued)),
-        "title": _only(item.get("title")),
-        "venue": _only(venue),
+        "title": _without_markup(_only(item.get("title"))),
+        "venue": _without_markup(_only(venue)),
+        "abstract": _without_markup(item.get("abstract")),
     }
+
+
+def _without_markup(text: Any) -> Any:
+    """Crossref's tags would otherwise make `jats` a word of every abstract."""
+    if not isinstance(text, str):
+        return text
+    plain = _INLINE_TAG.sub("", _PARAGRAPH_TAG.sub(" ", text))
+    return " ".join(html.unescape(plain).split())
 
 
 def _only(value: Any) -> Any:
