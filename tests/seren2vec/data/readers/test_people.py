@@ -154,6 +154,8 @@ def test_copies_join_ids_of_two_catalogues_but_never_of_one(mix):
         (("Ice", "", "Lo, A.; Li, B."), ("I-C-E.", "10.1/a", "Bo Li; Ada Lo"), 1),
         (("Glacé <i>x</i>", "", "Ada Lo"), ("Glace x", "", "Ada Lo; Ice Study Group"), 1),
         (("Eis", "10.1/a", "Ada Lo"), ("Ice", "10.1/a", "A. Lo"), 1),
+        (("Ice; [Eis]", "", "Lo A."), ("Ice", "", "Ada Lo"), 1),
+        (("Ice", "10.1/1&lt;2&gt;3", "Ada Lo"), ("Ice", "doi.org/10.1%2F1%3C2%3E3", "Ada Lo"), 1),
         (("Ice", "10.1/a", "Ada Lo"), ("Ice", "10.1/b", "Ada Lo"), 2),
         (("Ice", "", "Ada Lo"), ("Ice", "", "Ada Lo; Bo Li"), 2),
         (("Editorial", "", "Yi Wang"), ("Editorial", "", "Yan Wang"), 2),

@@ -4,9 +4,11 @@ One DOI is one paper, and different DOIs never are. Otherwise copies have the sa
 surnames, and either one key or different files: within a file, editorials repeat in just that way.
 """
 
+import html
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 import pandas as pd
 from rapidfuzz import fuzz
@@ -15,7 +17,8 @@ from reprec._reading.intake import Intake
 from reprec.seren2vec.data.readers.matching import Words, align, is_group
 
 _DOI = r"(10\.[0-9]+/\S*[^\s.,;])"
-_NOT_OF_THE_TITLE = r"</?[a-z]+>|[^\p{L}\p{N}]"  # each format has its own markup and dashes
+_NOT_OF_THE_TITLE = r"; \[.*\]$|</?[a-z]+>|[^\p{L}\p{N}]"
+"""Scopus adds the title in its first language, and each format has its own markup and dashes."""
 _SAME_TITLE = 80
 """The least similarity in percent of two titles under one DOI, unless the authors agree."""
 
@@ -38,8 +41,11 @@ class _Record:
 
 def plain_dois(found: pd.Series) -> pd.Series:
     """The DOI in each text, without `https://doi.org/` and in lower case; or ""."""
-    present = found.str.contains("10.", regex=False)
-    dois = found[present].str.lower().str.replace("%2f", "/").str.extract(_DOI, expand=False)
+    texts = found[found.str.contains("10.", regex=False)]
+    escaped = texts.str.contains("[%&]")  # older DOIs hold < and >, which links and pages escape
+    if escaped.any():
+        texts[escaped] = [html.unescape(unquote(text)) for text in texts[escaped]]
+    dois = texts.str.lower().str.extract(_DOI, expand=False)
     return dois.reindex(found.index).fillna("").astype("str")
 
 
