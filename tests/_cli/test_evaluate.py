@@ -158,6 +158,7 @@ def test_a_mistake_in_own_code_is_shown_before_any_other_fit(reprec, monkeypatch
 
 @pytest.mark.parametrize("paper", PAPERS.values(), ids=PAPERS)
 def test_every_baselines_search_space_is_valid(paper):
-    values = _comparison(paper, None, None, ["precision"], trials=2) | {"data": {"paths": "x.csv"}}
+    values = _comparison(paper, None, None, ["MRR"], trials=2) | {"data": {"paths": "x.csv"}}
     config = paper.config_type.parse(values)
     assert config.tuning.then_test and len(config.tuning.spaces) == len(config.methods) - 2
+    assert config.tuning.metric == config.headline_metric == "mrr"

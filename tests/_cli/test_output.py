@@ -108,3 +108,11 @@ def test_a_saved_list_can_be_excluded_from_the_next(ask, reprec, model, column, 
 
 def test_someone_named_twice_gets_one_list(ask):
     assert ask("recommend c --for Jürgen jurgen").equals(ask("recommend c --for Jürgen"))
+
+
+def test_a_table_of_authors_says_what_its_score_means(reprec):
+    assert reprec("fit collaborators papers.csv --out ours")[0] == 0
+    for query in "recommend ours --for 007", "recommend ours --like 007 --like-title graph":
+        assert "times likelier" in reprec(query)[2]
+    for query in "experts ours graph", "recommend ours --like-title graph":
+        assert "matching papers" in reprec(query)[2]

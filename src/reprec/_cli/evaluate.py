@@ -8,7 +8,7 @@ from typer import Option
 
 from reprec._cli import options as opt
 from reprec._cli.papers import LRPNCF, SEREN2VEC, Paper
-from reprec._core.metric_names import NEED_EXPECTED
+from reprec._core.metric_names import NEED_EXPECTED, RANK_METRICS
 from reprec.errors import ConfigError
 
 _MOST_TARGETS = 10_000
@@ -146,6 +146,8 @@ def _comparison(
     if trials:
         spaces = {label: space for label, space in baselines.items() if space}
         config["tuning"] = {"trials": trials, "spaces": spaces, "then_test": True}
+        if metrics[0].lower() in RANK_METRICS:  # the baselines then aim at what they are judged by
+            config["tuning"]["metric"] = metrics[0].lower()
     return config
 
 

@@ -82,6 +82,8 @@ class Query:
             title += f": {', '.join(about[:_NAMED_LIKES])}"
         if len(about) > _NAMED_LIKES:
             title += ", …"
+        if self._knows_topics and not names:  # titles alone are matched as a topic is
+            return self._answer(title, lists, names, self.model._expert_score_meaning)
         return self._answer(title, lists, names, self._score_meaning)
 
     def similar(self, typed: str) -> Answer:
@@ -98,8 +100,7 @@ class Query:
                 "Use a model from `reprec fit collaborators` at its defaults."
             )
         lists = self._ask(self.model.experts, topic)
-        meaning = getattr(self.model, "_expert_score_meaning", "")
-        return self._answer(f"Experts on {topic}", lists, [], meaning)
+        return self._answer(f"Experts on {topic}", lists, [], self.model._expert_score_meaning)
 
     @property
     def _score_meaning(self) -> str:

@@ -44,7 +44,7 @@ def table_source(table: Table, name: str, mark: str = "") -> str:
         if is_wide:
             lines.append(r"\scriptsize\setlength{\tabcolsep}{3pt}")
         if start == 0:
-            lines += [rf"\caption{{{caption}}}", rf"\label{{tab:{name}}}"]
+            lines += [rf"\caption{{{caption}}}", rf"\label{{tab:{name}}}", r"\smallskip"]
         tabular = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", _row(header), r"\midrule"]
         tabular += [_row(row) for row in rows[start : start + _ROWS_ON_A_PAGE]]
         tabular += [r"\bottomrule", r"\end{tabular}"]

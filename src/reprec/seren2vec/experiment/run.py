@@ -95,7 +95,7 @@ def _search(
         arguments = truth.train, truth.graph, evaluator.targets, k, runner
         fits = fit_methods(methods, config.seeds[:1], *arguments)
         values = [evaluator.values(fit, tuning.protocol, [k], [tuning.metric]) for fit in fits]
-        return [{"score": frame.mean().item()} for frame in values]
+        return [{"score": frame.mean().fillna(0).item()} for frame in values]  # NaN: none to find
 
     main = [method for method in config.all_methods() if method.experiment == MAIN]
     return search(main, tuning, objective)
