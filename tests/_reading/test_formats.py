@@ -272,3 +272,9 @@ def test_parquet_without_dictionaries(tmp_path, coding):
     table = pa.Table.from_pylist([A, B])
     parquet.write_table(table, tmp_path / "s.pq", use_dictionary=False, column_encoding=coding)
     assert cells(read_tables(tmp_path / "s.pq", SCHEMA)[0]) == ROWS
+
+
+def test_a_name_that_only_starts_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~draft.csv").touch()
+    assert [path.name for path in sources.as_paths("~draft.csv")] == ["~draft.csv"]

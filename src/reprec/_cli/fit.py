@@ -8,6 +8,7 @@ from typing import Any
 from reprec._cli import options as opt
 from reprec._cli.papers import LRPNCF, SEREN2VEC, Paper
 from reprec._cli.terminal import note
+from reprec._core.files import user_path
 from reprec.errors import ConfigError, did_you_mean
 
 _MODEL_HEADER = b'{"__metadata__":{"reprec"'
@@ -68,7 +69,7 @@ def fit_and_save(
         )
     settings = with_overrides({}, overrides)
     models[name].parse(settings, "--set ")
-    _check_out(out.expanduser())
+    _check_out(user_path(out))
 
     data = paper.public(paper.data_class).read(*files, **reading)
     note(f"{data!r}\n{data.intake}")

@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
+from reprec._core.files import user_path
 from reprec._core.progress import progress
 from reprec.errors import ConfigError, DataError
 
@@ -34,7 +35,7 @@ def as_paths(paths: Paths) -> list[Path]:
         if isinstance(given, list | tuple):  # as from `read([a, b])`
             files += as_paths(given)
             continue
-        path = Path(given).expanduser()
+        path = user_path(given)
         if not path.exists():
             raise DataError(f"{path}: no such file.")
         inside = path.glob("[!.]*") if path.is_dir() else [path]

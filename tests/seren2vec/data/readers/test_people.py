@@ -256,6 +256,15 @@ def test_an_initial_does_not_choose_between_a_name_and_a_longer_one(mix):
     assert bylines(found) == {"a": "Yi Wang", "b": "Wang Y", "c": "Yi-Ming Wang"}
 
 
+@pytest.mark.parametrize(("namesakes", "meant"), [(2, "Yi Wang"), (3, "Wang Y")])
+def test_initials_of_a_common_surname_need_a_coauthor(mix, namesakes, meant):
+    short = [("A", "10.1/a", "Wang Y; Lo A"), ("B", "", "Wang Y; Lo A"), ("C", "", "Wang Y; Wu B")]
+    others = "; ".join(["Bo Wang", "Di Wang", "Li Wang"][:namesakes])
+    found = bylines(mix(short, [("A", "10.1/a", "Yi Wang; Ada Lo"), ("D", "", others)]))
+    assert found["a"] == found["b"] == "Yi Wang; Ada Lo"
+    assert found["c"] == f"{meant}; Wu B"
+
+
 def test_two_names_in_one_byline_are_two_people(mix):
     twice = [("A", "10.1/a", "Wang Y"), ("B", "", "Wang Y; Wang Y")]
     assert bylines(mix(twice, [("A", "10.1/a", "Yi Wang")]))["b"] == "Wang Y"

@@ -52,7 +52,7 @@ def clean_papers(
     del named
     for group in same_person:  # on their own paper, all are whoever the fullest name says
         identity[group] = max(identity[group], key=lambda number: people[number].rank)
-    person = people.person[identity]
+    person = people.persons_of(identity, mentions["paper"].to_numpy(), intake)
     shown = kept[mentions["paper"]]
 
     labels = people.labels(np.flatnonzero(np.bincount(person[shown])), intake)

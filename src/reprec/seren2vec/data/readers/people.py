@@ -1,22 +1,20 @@
 """Who is who. A wrong merge is worse than a missed one.
 
-An *identity* is an author id or, for names without one, the normal form of the name. Identities are
-one person where a name fits just one id, or where copies of a paper show them side by side.
+Identities are one person where a name fits just one id, or where copies of a paper show them side
+by side.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from reprec._reading.intake import Intake
+from reprec.seren2vec.data.readers.identities import Identity, commonest_names, settled_keys
 from reprec.seren2vec.data.readers.matching import (
-    Words,
     are_variants,
     compatible,
     fullness,
@@ -26,33 +24,19 @@ from reprec.seren2vec.data.readers.matching import (
 
 _STARTS_WITH_AN_INITIAL = r"\p{Ll} "
 _JOINED_ON_SHARED_PAPERS = "names that may mean several people, joined on shared papers only"
-
-
-@dataclass(frozen=True)
-class Identity:
-    """What is needed to compare one identity with another."""
-
-    name: str
-    words: Words
-    id: str
-    authority: str
-    """Who vouches that this is one person, and not that authority's other people; or ""."""
-
-    @cached_property
-    def rank(self) -> tuple[object, ...]:
-        """Higher for what says more about who is meant."""
-        accents = not self.name.isascii()
-        return bool(self.authority), fullness(self.words), accents, self.name, self.id
+_FEW_FIRST_NAMES = 3
+"""A surname with more first names than this is common. In DBLP's papers cut to initials, a tenth
+to a third of such initials meant someone else on papers with none of the person's co-authors."""
 
 
 class People:
     """The identities of `forms` (see `Mentions`), each with a `count` and a `compared` key."""
 
     def __init__(self, forms: pd.DataFrame) -> None:
-        keys = _settled_keys(forms)
+        keys = settled_keys(forms)
         has_id = (forms["id"] != "").to_numpy()
         self.of_form: NDArray[np.intp] = pd.factorize(keys.mask(has_id, "\0" + forms["id"]))[0]
-        self._table = _commonest_names(forms.assign(identity=self.of_form))
+        self._table = commonest_names(forms.assign(identity=self.of_form))
         self.person = np.arange(len(self._table))
         """For each identity, the one that stands for its person."""
 
@@ -113,6 +97,32 @@ class People:
         self.person = self.person[self.person[self.person]]
         self._part_unclear_initials(initials_of_an_id, intake)
 
+    def persons_of(
+        self, identity: NDArray[np.intp], paper: NDArray[np.intp], intake: Intake
+    ) -> NDArray[np.intp]:
+        """The person of each mention. Initials of a common surname need a co-author to confirm."""
+        person = self.person[identity]
+        doubtful = np.isin(identity, self._initials_of_common_surnames())
+        if not doubtful.any():
+            return person
+        involved = np.isin(person, person[doubtful])
+        nearby = np.isin(paper, paper[involved])
+        byline = pd.Series(person[nearby]).groupby(paper[nearby]).agg(set).to_dict()
+        coauthors = defaultdict[int, set[int]](set)
+        for mention in np.flatnonzero(involved & ~doubtful):
+            coauthors[person[mention]] |= byline[paper[mention]]
+        for number, others in coauthors.items():
+            others.discard(number)
+        unconfirmed = [
+            mention
+            for mention in np.flatnonzero(doubtful)
+            if coauthors[person[mention]].isdisjoint(byline[paper[mention]])
+        ]
+        person[unconfirmed] = identity[unconfirmed]
+        why = "initials of a common surname on a paper with no known co-author, kept apart"
+        intake.noted[why] += len(unconfirmed)
+        return person
+
     def labels(self, persons: NDArray[np.intp], intake: Intake) -> pd.Series:
         """A distinct name for each of `persons`: the fullest, with an id if others share it."""
         labels = self._table["name"].copy()
@@ -172,6 +182,18 @@ class People:
         self.person[unclear] = unclear
         intake.noted[_JOINED_ON_SHARED_PAPERS] += len(unclear)
 
+    def _initials_of_common_surnames(self) -> list[int]:
+        """Of the identities that have joined another and have no id of their own."""
+        first_names = Counter(surname for first, surname in self._namesakes if len(first) > 1)
+        return [
+            number
+            for number, known in self._known.items()
+            if self.person[number] != number
+            and not known.authority
+            and len(known.words[0]) == 1
+            and first_names[known.words[-1]] > _FEW_FIRST_NAMES
+        ]
+
     def _fuller_namesakes(self, number: int) -> Iterator[int]:
         """The identities that say more than this one, and that it may mean."""
         own = self[number]
@@ -202,36 +224,3 @@ class People:
 def _as_a_label(known: Identity) -> tuple[object, ...]:
     mixed_case = not known.name.isupper()
     return known.authority == "DBLP", fullness(known.words), mixed_case, known.rank
-
-
-def _settled_keys(forms: pd.DataFrame) -> pd.Series:
-    keys, others = forms["key"], forms["other_key"]
-    # `JO SMITH` is whichever of Jo Smith and J. O. Smith the papers have; if both, neither.
-    doubtful = others != ""
-    if doubtful.any():
-        sure = keys[~doubtful]
-        as_initials, as_word = doubtful & others.isin(sure), keys.isin(sure)
-        keys = keys.mask(as_initials, others).mask(as_initials & as_word, forms["name"])
-    # DBLP has told `JongWon Kim` from `Jongwon Kim`.
-    exact = pd.DataFrame({"key": keys, "name": forms["name"]})[forms["from_dblp"]]
-    exact = exact[exact["key"].duplicated(keep=False)].drop_duplicates()
-    contested = exact["name"][exact["key"].duplicated(keep=False)]
-    return (
-        keys.mask(forms["name"].isin(contested), "\1" + forms["name"]) if len(contested) else keys
-    )
-
-
-def _commonest_names(forms: pd.DataFrame) -> pd.DataFrame:
-    """One row for each identity. A name in capitals is taken only if there is no other."""
-    several = forms["identity"].duplicated(keep=False)
-    spellings = forms[several]
-    spellings = spellings.assign(
-        named=spellings["name"] != "",
-        mixed_case=~spellings["name"].str.contains(r"\p{Lu}{3}") & ~spellings["name"].str.isupper(),
-        count=spellings.groupby(["identity", "name"])["count"].transform("sum"),
-        length=spellings["name"].str.len(),
-    )
-    best_first = ["named", "from_dblp", "mixed_case", "count", "length", "name", "compared"]
-    spellings = spellings.sort_values(best_first, ascending=[False] * 5 + [True] * 2)
-    table = pd.concat([forms[~several], spellings.drop_duplicates("identity")])
-    return table.set_index("identity").sort_index()[["name", "compared", "id", "from_dblp"]]
