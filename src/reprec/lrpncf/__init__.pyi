@@ -13,6 +13,7 @@ from .data.interactions import Split as Split
 from .data.simulation import simulate as simulate
 from .data.slices import k_core as k_core
 from .metrics import evaluate as evaluate
+from .metrics.topics import on_topic as on_topic
 from .pncf.model import LRPNCF as LRPNCF
 from .pncf.model import PNCF as PNCF
 from .ranker.model import RepoRanker as RepoRanker

@@ -4,9 +4,8 @@ import pandas as pd
 import pytest
 
 from reprec import ConfigError, DataError
-from reprec.lrpncf import ItemKNN
+from reprec.lrpncf import ItemKNN, on_topic
 from reprec.lrpncf.experiment.ranker_newcomers import Newcomers
-from reprec.lrpncf.experiment.ranker_topics import on_topic
 
 
 def test_measured_newcomers_are_unknown_to_the_model_that_scores_them(stars):

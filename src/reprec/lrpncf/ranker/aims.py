@@ -5,20 +5,25 @@ from enum import IntEnum
 
 import numpy as np
 
+from reprec.lrpncf.arrays import Scores
 from reprec.lrpncf.data.interactions import Interactions
-from reprec.lrpncf.ranker.network import Network
+from reprec.lrpncf.ranker.network import TARGETS, Network
 from reprec.lrpncf.ranker.owners import limited_owners
 from reprec.lrpncf.ranker.query import Signal
-from reprec.lrpncf.ranker.scoring import Aim
+from reprec.lrpncf.ranker.scoring import LOG_STARS, LOG_VOTE, TYPED, Aim
 from reprec.lrpncf.ranker.settings import RepoRankerSettings
-from reprec.lrpncf.ranker.training_set import draw_examples
+from reprec.lrpncf.ranker.star_lists import StarLists
+from reprec.lrpncf.ranker.training_set import Examples, draw_examples
 
 _PEERS = 300
 """Beyond this many, further peers add time and popular repositories, but no hits."""
 _NEWCOMER_DEPTH = 10
 """A few likes give few votes, so more is left to the network; and a newcomer comes alone."""
-_TASTE_DISCOUNT = 0.75
-"""At 0 a list has the likeliest stars, and at 1 those most likelier than for anyone else."""
+_DISCOUNTS = (0.75, 0.5, 0.25)
+"""For taste. At 0 a list has the likeliest stars; at 1, those least like anyone else's."""
+_LEAST_LEAD = 1.5
+"""Taste must find hidden stars this many times as well as popularity. The margin is wide, because
+the network has seen the examples that this is judged on."""
 
 
 class Stream(IntEnum):
@@ -36,35 +41,62 @@ def natural_aim(data: Interactions) -> str:
 
 
 def fit_aims(
-    data: Interactions, signals: dict[str, Signal], settings: RepoRankerSettings
+    data: Interactions, lists: StarLists, signals: dict[str, Signal], settings: RepoRankerSettings
 ) -> dict[str, Aim]:
-    """Every aim that `data` allows. "taste" is "missing" with a discount and a limit on owners."""
-    # The timeline would make a list depend on the order of a newcomer's likes.
-    timeless = [name for name in signals if name != "timeline"]
-    # Part of the discount, so that the network meets the candidates of both aims.
-    missing = Aim(False, timeless, timeless, _PEERS, _NEWCOMER_DEPTH, discount=_TASTE_DISCOUNT / 3)
-    missing = replace(_trained(missing, data, signals, settings, Stream.MISSING), discount=0.0)
-    taste = replace(missing, discount=_TASTE_DISCOUNT, owners=limited_owners(data.repos))
-    aims = {"taste": taste, "missing": missing}
+    """Every aim that `data` allows. "taste" shares the network of "missing"."""
+
+    def trained(aim: Aim, stream: Stream) -> tuple[Aim, Examples | None]:
+        rng = np.random.default_rng([settings.seed, stream])
+        batches = [
+            each for each in draw_examples(data, signals, aim, settings, rng) if len(each[0])
+        ]
+        if not batches:
+            return aim, None
+        inputs, weights = (np.concatenate(part) for part in zip(*batches, strict=True))
+        batches.clear()
+        network = Network.fit(inputs, weights, settings.hidden, settings.epochs, rng)
+        return replace(aim, network=network), (inputs, weights)
+
+    # The timeline would make a list depend on the order of a newcomer's likes. The least discount
+    # lets the network meet the candidates of both aims.
+    used = [name for name in signals if name != "timeline"]
+    both = Aim(False, used, used, _PEERS, _NEWCOMER_DEPTH, discount=min(_DISCOUNTS))
+    both, examples = trained(both, Stream.MISSING)
+    discount = _affordable_discount(both.network, examples, lists)
+    owners = limited_owners(data.repos)
+    aims = {
+        "taste": replace(both, discount=discount, owners=owners, by_subject=True),
+        "missing": replace(both, discount=0.0),
+    }
     if data.ordered:
-        timely = [name for name in signals if name != "topic"]  # it foresees no more stars
-        forecast = Aim(True, timely, timely, _PEERS, _NEWCOMER_DEPTH)
-        aims["next"] = _trained(forecast, data, signals, settings, Stream.NEXT)
+        used = [name for name in signals if name != "topic"]  # it foresees no more stars
+        aims["next"] = trained(Aim(True, used, used, _PEERS, _NEWCOMER_DEPTH), Stream.NEXT)[0]
     return aims
 
 
-def _trained(
-    aim: Aim,
-    data: Interactions,
-    signals: dict[str, Signal],
-    settings: RepoRankerSettings,
-    stream: Stream,
-) -> Aim:
-    rng = np.random.default_rng([settings.seed, stream])
-    examples = [each for each in draw_examples(data, signals, aim, settings, rng) if len(each[0])]
-    if not examples:
-        return aim
-    inputs, weights = (np.concatenate(part) for part in zip(*examples, strict=True))
-    del examples
-    network = Network.fit(inputs, weights, settings.hidden, settings.epochs, rng)
-    return replace(aim, network=network)
+def _affordable_discount(
+    network: Network | None, examples: Examples | None, lists: StarLists
+) -> float:
+    """The largest discount that leaves taste well ahead of popularity on the members' examples.
+
+    Where stars say little of a person, fame is most of what is known, and none is affordable.
+    """
+    if network is None or examples is None:
+        return 0.0
+    members = examples[0][:, 0, TYPED] == 0
+    inputs, weights = examples[0][members], examples[1][members]
+    odds = inputs[..., LOG_VOTE] + network(inputs.transpose(2, 0, 1))
+    stars = np.expm1(inputs[..., LOG_STARS])
+    by_popularity = _gain(stars, weights)
+    for power in _DISCOUNTS:
+        discounted = odds + np.log(lists.discount_for(stars, power))
+        if _gain(discounted, weights) > _LEAST_LEAD * by_popularity:
+            return power
+    return 0.0
+
+
+def _gain(scores: Scores, weights: Scores) -> float:
+    """Σ over the targets of 1 / rank, where a rank is estimated from the weighted negatives."""
+    above = scores[:, None, TARGETS:] >= scores[:, :TARGETS, None]
+    ranks = 1 + np.einsum("etn,en->et", above, weights[:, TARGETS:])
+    return float(np.sum(weights[:, :TARGETS] / ranks))

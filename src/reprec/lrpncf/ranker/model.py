@@ -78,7 +78,8 @@ class RepoRanker(Recommender[RepoRankerSettings]):
                 raise ConfigError(_NO_ORDER)
         self.lists_ = StarLists.of(data)
         self.signals_ = fit_signals(data, self.lists_, settings.signals, settings.seed)
-        self.aims_, self.aim_ = fit_aims(data, self.signals_, settings), natural_aim(data)
+        self.aims_ = fit_aims(data, self.lists_, self.signals_, settings)
+        self.aim_ = natural_aim(data)
 
     def _predicting(self, predict: str | None) -> Self:
         model = self if predict is None else copy.copy(self).set_params(predict=predict)

@@ -45,10 +45,10 @@ class Network:
     ) -> Self:
         """Maximise the softmax probability of each hidden star among its weighted negatives.
 
-        `inputs` is examples × slots × inputs, and may be overwritten. `weights` is how many
+        `inputs` is examples × slots × inputs. `weights` is how many
         repositories each slot stands for; 0 if it is empty.
         """
-        inputs = np.ascontiguousarray(inputs)  # so that `flat` is a view of it
+        inputs = inputs.copy(order="C")  # standardised in place, through the view `flat`
         votes, flat = inputs[..., 0].copy(), inputs.reshape(-1, inputs.shape[2])
         centre = flat.mean(axis=0, dtype=np.float64).astype(np.float32)
         flat -= centre

@@ -16,6 +16,8 @@ from reprec.lrpncf.ranker.star_lists import StarLists, ages
 
 _HALF_LIVES = np.array([np.inf, 8, 1.5])
 """In stars. A forecast views a history at each of these rates; other aims at the first."""
+FEW_LIKES = 16
+"""About the most repositories that someone would type."""
 
 Columns = list[ArrayLike]
 """Inputs of the network, each of which broadcasts to people × candidates."""
@@ -63,6 +65,11 @@ class People:
     def lengths(self) -> Rows:
         """Each person's number of stars."""
         return np.diff(self.starts)
+
+    @cached_property
+    def typed(self) -> NDArray[np.bool_]:
+        """Whether each is a newcomer who has named an interest, rather than given a history."""
+        return self.new & (self.lengths <= FEW_LIKES)
 
     @cached_property
     def person_of(self) -> Rows:
@@ -134,6 +141,10 @@ class Signal:
 
     def vote(self, query: Query, votes: Scores) -> None:
         """Add to `votes` (people × repositories), from which the shortlist is drawn."""
+
+    def subject(self, query: Query, candidates: NDArray[np.int32]) -> Scores | float:
+        """How far each candidate is on the subject that a person's likes spell out, in log odds."""
+        return 0.0
 
     def columns(self, query: Query, candidates: NDArray[np.int32]) -> Columns:
         """What it says of each person's row of `candidates`."""

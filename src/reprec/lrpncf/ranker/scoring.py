@@ -14,8 +14,8 @@ from reprec.lrpncf.ranker.query import Columns, People, Query, Signal, add_lists
 from reprec.lrpncf.ranker.selection import largest
 from reprec.lrpncf.ranker.star_lists import StarLists
 
-FEW_LIKES = 16
-"""A newcomer with at most this many stars has named an interest, rather than given a history."""
+LOG_VOTE, LOG_STARS, TYPED = 0, 1, 5
+"""Places among the network's inputs."""
 _ROOM_OF_A_CANDIDATE = 500
 """Its inputs, hidden units and the signals' working arrays, counted in scores."""
 
@@ -41,6 +41,8 @@ class Aim:
     """The power of `StarLists.discounts`, by which the odds are multiplied."""
     owners: NDArray[np.int32] | None = None
     """Each repository's owner, if no owner may fill a list."""
+    by_subject: bool = False
+    """Whether the subject that typed likes spell out adds to the odds."""
     in_shares: bool = True
     """Whether scores are given as shares of 1, or as the log odds behind them."""
 
@@ -106,7 +108,7 @@ class Scorer:
             np.log(lists.prior(query.forecast)[candidates]),
             np.log1p(people.lengths)[:, None],
             query.mean(np.log1p(lists.popularity[people.repos])),
-            (people.new & (people.lengths <= FEW_LIKES))[:, None],
+            people.typed[:, None],
         ]
         for name in self.aim.signals:
             columns += self.signals[name].columns(query, candidates)
@@ -118,9 +120,13 @@ class Scorer:
     def log_odds(self, shortlists: Shortlists, candidates: NDArray[np.int32]) -> Scores:
         """People × candidates, after the discount."""
         scores = np.log(np.take_along_axis(shortlists.votes, candidates, axis=1))
+        query, people = shortlists.query, shortlists.query.people
         if self.aim.network is not None:
-            starred = shortlists.query.people.lengths > 0  # the network has met nobody else
+            starred = people.lengths > 0  # the network has met nobody else
             scores[starred] += self.aim.network(self.inputs(shortlists, candidates))[starred]
+        if self.aim.by_subject and people.typed.any():
+            for name in self.aim.signals:
+                scores += people.typed[:, None] * self.signals[name].subject(query, candidates)
         return scores
 
     def _votes(self, query: Query) -> Scores:

@@ -21,6 +21,8 @@ _RECENT_VOTE, _LASTING_VOTE = 3, 0.05
 """What a stranger's newest star counts in a forecast, and any of theirs otherwise."""
 _IDF_PRIOR = 5
 """Imagined stargazers, so that one shared obscure repository does not make two people peers."""
+_IMAGINED_SHARE, _DOUBTED_SHARE = 0.5, 0.03
+"""Of the stars that a typical star's repository has: on all the GitHub stars, 39 and 2."""
 HEAD = 50_000
 """The most repositories that get a dense row in a signal. Rarer ones have too few stars for one."""
 
@@ -59,15 +61,21 @@ class StarLists:
         """Each repository's votes before any peer's: for being starred lately, or at all."""
         return self._recent_prior if forecast else self._lasting_prior
 
-    def discounts(self, power: float) -> Scores:
-        """Each repository's stars to the power −`power`.
+    def discount_for(self, stars: Scores, power: float) -> Scores:
+        """What fame costs a repository: its `stars` to the power −`power`.
 
-        Half the stars of a typical starred repository are added first, so that fame is discounted
-        but obscurity is not rewarded.
+        Imagined stars are added first, so that obscurity is not rewarded, and one that hardly
+        anybody has starred is also doubted.
         """
+        stars = stars.clip(1)
+        typical = np.float32(np.sum(self.popularity**2, dtype=float) / len(self.repos))
+        trust = stars / (stars + _DOUBTED_SHARE * typical)
+        return trust * (stars + _IMAGINED_SHARE * typical) ** -power
+
+    def discounts(self, power: float) -> Scores:
+        """That, for every repository."""
         if power not in self._discounts:
-            typical = np.float32(np.sum(self.popularity**2, dtype=float) / len(self.repos))
-            self._discounts[power] = (self.popularity + typical / 2) ** -power
+            self._discounts[power] = self.discount_for(self.popularity, power)
         return self._discounts[power]
 
     @cached_property

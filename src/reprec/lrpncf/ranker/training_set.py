@@ -11,8 +11,8 @@ from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.ranker.hiding import Mask, cuts_in_time, hide
 from reprec.lrpncf.ranker.network import TARGETS
-from reprec.lrpncf.ranker.query import People, Signal
-from reprec.lrpncf.ranker.scoring import FEW_LIKES, Aim, Scorer
+from reprec.lrpncf.ranker.query import FEW_LIKES, People, Signal
+from reprec.lrpncf.ranker.scoring import Aim, Scorer
 from reprec.lrpncf.ranker.settings import RepoRankerSettings
 from reprec.lrpncf.ranker.star_lists import StarLists, newest_first
 

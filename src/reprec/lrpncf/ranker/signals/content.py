@@ -8,12 +8,15 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec._core.storage import storable
+from reprec.lrpncf.arrays import Scores
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.ranker.owners import owner_of
-from reprec.lrpncf.ranker.signals.tags import TagSignal, unit_rows
+from reprec.lrpncf.ranker.query import Query
+from reprec.lrpncf.ranker.signals.tags import FAINT, TagSignal, shared_tags, unit_rows
 from reprec.lrpncf.ranker.star_lists import StarLists
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
@@ -47,6 +50,10 @@ class NameSignal(TagSignal):
     @classmethod
     def fit(cls, data: Interactions, lists: StarLists, seed: int) -> Self | None:
         return cls.of(name_vectors(data.repos), lists)
+
+    def subject(self, query: Query, candidates: NDArray[np.int32]) -> Scores:
+        """A word in several of the likes is what they were chosen for."""
+        return shared_tags(query, self.tags, self.tags, candidates)[-1] - np.log(FAINT)
 
 
 def words(repo: str) -> list[str]:

@@ -17,7 +17,7 @@ _LEADERS = 30
 """Only a tag's most starred repositories get its vote, so that a common tag costs no more."""
 _VOTE = 0.1
 """The votes that one kind of tag casts in all, as a share of the peers'."""
-_FAINT = 0.01
+FAINT = 0.01
 """A share of a person's stars below which sharing a tag is as good as not sharing it."""
 
 
@@ -57,7 +57,7 @@ class TagSignal(Signal):
 
 def shared_tags(
     query: Query, of_stars: sparse.csr_array, of_candidates: sparse.csr_array, candidates: Rows
-) -> Columns:
+) -> Scores:
     """The log share of a person's stars that have a candidate's tags, in each view.
 
     A last column counts only tags that several stars agree on, which are more often their subject.
@@ -66,7 +66,7 @@ def shared_tags(
     stars = people.starts, people.repos, views
     shared = _shared(_parts(of_stars), _parts(of_candidates), of_stars.shape[1], stars, candidates)
     totals = np.array([people.totals(view) for view in (*views, views[0])])
-    return list(np.log(shared / (totals[..., None] + 1) + _FAINT))
+    return np.log(shared / (totals[..., None] + 1) + FAINT)
 
 
 def usual_share(tags: sparse.csr_array, stars: Scores) -> Scores:

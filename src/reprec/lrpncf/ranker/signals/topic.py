@@ -16,17 +16,21 @@ from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.ranker.query import Columns, Query, Signal
 from reprec.lrpncf.ranker.signals.content import name_vectors
 from reprec.lrpncf.ranker.signals.latent import IALSSignal
-from reprec.lrpncf.ranker.signals.tags import shared_tags, unit_rows, usual_share
+from reprec.lrpncf.ranker.signals.tags import FAINT, shared_tags, unit_rows, usual_share
 from reprec.lrpncf.ranker.star_lists import StarLists, ages
 
 _REACH = 3
 """Stars this close in a list were often given in one sitting, on one subject."""
+_MOST_STARS = 4_000_000
+"""Of more stars, an even sample of about this many is read, which bounds the memory."""
 _OWN_NAME = 2
 """A word of the repository's own name counts as this many mentions."""
 _LEAST_MENTIONS, _WORDS = 2, 24
 """A topic is a repository's most telling words, among those that are more than a coincidence."""
 _LEAST_EXPECTED = 0.1
 """Added to a word's expected mentions, so that a very rare word does not decide a topic."""
+_SUBJECT = 0.5
+"""A word of one like says half as much of their subject as a word that several share."""
 _MAIN_WORD = 0.2
 """The weight from which a word of a topic describes the repository: about its first ten."""
 _SPACE = {"dim": 64, "epochs": 5, "l2": 100, "confidence": 40}
@@ -61,6 +65,11 @@ class TopicSignal(Signal):
         space = IALSSignal.of(sparse.vstack(rows, "csr", np.float32), lists, (_SPACE,), seed)
         return cls(names, topics, usual_share(topics, lists.popularity), space)
 
+    def subject(self, query: Query, candidates: NDArray[np.int32]) -> Scores:
+        """The words in the names of the likes, where they are a candidate's topic."""
+        matches = shared_tags(query, self.names, self.topics, candidates)[0]
+        return _SUBJECT * (matches - np.log(FAINT))
+
     def columns(self, query: Query, candidates: NDArray[np.int32]) -> Columns:
         return [
             np.log(self.usual[candidates]),
@@ -74,7 +83,7 @@ def _mentions(words: sparse.csr_array, lists: StarLists) -> sparse.csr_array:
     """Repositories × words: how often each is in a name within reach of the repository."""
     mentions, places = _OWN_NAME * words, ages(lists.starts)
     for distance in range(1, _REACH + 1):
-        older = np.flatnonzero(places >= distance)
+        older = np.flatnonzero(places >= distance)[:: 1 + len(places) // _MOST_STARS]
         pairs = np.ones(len(older), np.float32), (lists.repos[older], lists.repos[older - distance])
         beside = sparse.csr_array(pairs, shape=(lists.catalogue, lists.catalogue))
         mentions += (beside + beside.T) @ words

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from reprec._core.ids import as_ids
 from reprec.errors import DataError
 from reprec.lrpncf.recommender import Recommender
 
@@ -13,11 +14,37 @@ _JUDGED, _DEPTH = 5, 500
 
 
 def on_topic(model: Recommender, topics: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
-    """A row for each newcomer: `topic`, the share of results `on_topic`, and their `top_ten`.
+    """How well a model's lists keep to the topic of a newcomer's likes.
 
-    `topics` has `repo` and `topic`; a repository with a blank topic is known to have none of them.
-    A list with no labelled result has the share NaN.
+    Each topic gives four newcomers, who like five of its repositories. Of the first five results
+    that `topics` lists at all, within 500, the share with that topic is on topic.
+
+    Parameters
+    ----------
+    model
+        A fitted model. It never sees the labels.
+    topics
+        `repo` and `topic`. A repository with a blank topic is known to have none of them.
+    seed
+        Draws the likes.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each newcomer: `topic`, `on_topic` (0 if no result is listed) and `top_ten`.
+
+    Examples
+    --------
+    >>> from reprec.lrpncf import ItemKNN, simulate
+    >>> model = ItemKNN().fit(simulate(users=200, repos=200))
+    >>> repos = pd.Series(model.repos_.names)
+    >>> topics = pd.DataFrame({"repo": repos, "topic": repos.str.extract("/(.+)-")[0]})
+    >>> bool(on_topic(model, topics)["on_topic"].mean() > 0.1)
+    True
     """
+    if not {"repo", "topic"} <= set(topics):
+        raise DataError("The table of topics needs the columns `repo` and `topic`.")
+    topics = topics.assign(repo=as_ids(topics["repo"]))
     topics = topics[model.repos_.find(topics["repo"]) >= 0]
     labelled, rng, rows = set(topics["repo"]), np.random.default_rng(seed), []
     for topic, repos in topics[topics["topic"].fillna("") != ""].groupby("topic")["repo"]:
@@ -28,7 +55,7 @@ def on_topic(model: Recommender, topics: pd.DataFrame, seed: int = 0) -> pd.Data
             likes = rng.choice(members, _LIKES, replace=False).tolist()
             listed = model.recommend_for(likes, n=_DEPTH)["repo"].tolist()
             judged = [repo in members for repo in listed if repo in labelled][:_JUDGED]
-            rows.append((topic, np.mean(judged) if judged else np.nan, listed[:10]))
+            rows.append((topic, np.mean(judged) if judged else 0.0, listed[:10]))
     if not rows:
         raise DataError(f"No topic has more than {_LIKES} repositories that the model knows.")
     return pd.DataFrame(rows, columns=["topic", "on_topic", "top_ten"])
