@@ -9,8 +9,6 @@ from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.ranker.network import TARGETS
 from reprec.lrpncf.ranker.star_lists import ages, is_dated
 
-_NEXT_TARGETS = 2
-"""A user's newest stars that a round hides. Later ones depend less on those that are left."""
 _MOST_OF_A_LIST = 8
 """A round hides one star in this many at most, so that what is left still looks like the whole."""
 _CUT_SHARE = 0.05
@@ -41,7 +39,7 @@ def hide(
         if np.isin(users[wanted], users[~hidden]).any():
             return hidden, wanted
     length = np.diff(data.matrix.indptr)[users]
-    step = (length // _MOST_OF_A_LIST).clip(1, _NEXT_TARGETS if forecast else TARGETS)
+    step = (length // _MOST_OF_A_LIST).clip(1, TARGETS)
     if forecast:
         turn, start = ages(data.matrix.indptr), number * step
     else:

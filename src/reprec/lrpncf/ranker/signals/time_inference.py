@@ -18,7 +18,7 @@ from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.ranker.star_lists import ages
 
 PERIODS = 64
-"""Each is about a tenth longer than the one after it."""
+"""Each is a few percent longer than the one after it."""
 _PACES = np.geomspace(0.04, 12, 8)
 """Stars in a unit of age, from a user who hardly stars to one who does in bulk."""
 _PACE_ODDS = np.exp(-0.5 * (np.log(_PACES) / 1.2) ** 2)
@@ -27,7 +27,7 @@ _SPARE_LANES = (0, simd.LANES - len(_PACES))
 _PACE_PRIOR = np.pad(_PACE_ODDS / _PACE_ODDS.sum(), _SPARE_LANES).astype(np.float32)
 _PACE_CHANGE = np.float32(0.03)
 """The chance at each star that the pace is drawn anew."""
-_SWEEPS = 5
+_SWEEPS = 3
 """More change the lists no further."""
 _PIECE_WIDTH = 16
 """Sizes a call of the kernel to half a million stars, so that Ctrl-C is prompt."""

@@ -15,7 +15,7 @@ from reprec.lrpncf.ranker.signals import peers_in_time, time_inference
 from reprec.lrpncf.ranker.signals.time_inference import PERIOD_PRIOR, PERIODS
 from reprec.lrpncf.ranker.star_lists import HEAD, StarLists, is_dated, newest_first
 
-_HORIZON_IN_LISTS = 15
+_HORIZON_IN_LISTS = 6
 """The oldest period starts this many typical lists ago, since slow users' lists reach far back."""
 _WINDOWS = ((0.3, 0), (1, -1.5), (2, -4), (4, 0), (2, 4))
 """Windows around a person's moment: a width and a shift toward the past, both in periods."""
