@@ -79,6 +79,23 @@ def test_taste_is_more_personal_than_the_other_aims(model):
     assert commonest("taste") < min(commonest("missing"), commonest("next"))
 
 
+def test_where_stars_say_nothing_of_a_person_fame_is_not_discounted(model, lists):
+    rng, fame = np.random.default_rng(0), 1 / np.arange(1, 201)
+    drawn = {f"u{n}": rng.choice(200, 8, False, fame / fame.sum()).astype(str) for n in range(400)}
+    taste = RepoRanker(rounds=1).fit(lists(**drawn).without_order()).aims_["taste"]
+    assert (taste.discount, taste.by_subject) == (0, False)
+    assert model.aims_["taste"].discount > 0
+
+
+def test_a_word_that_typed_likes_share_draws_their_list(model):
+    def about_audio(aim):
+        liked = [repo for repo in model.repos_ if "/audio-" in repo][:3]
+        found = model.recommend_for(liked, n=150, predict=aim)
+        return found["score"][found["repo"].str.contains("/audio-")].sum()
+
+    assert about_audio("taste") > max(about_audio("missing"), 0.9)
+
+
 @pytest.mark.parametrize("hold_out", ["newest", "time"])
 def test_it_beats_the_baselines_at_the_next_star(hold_out):
     data = simulate(users=400, repos=300, stars=20, events=hold_out == "time")

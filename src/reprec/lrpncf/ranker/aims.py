@@ -64,8 +64,10 @@ def fit_aims(
     both, examples = trained(both, Stream.MISSING)
     discount = _affordable_discount(both.network, examples, lists)
     owners = limited_owners(data.repos)
+    # Other ids may be codes, whose shared letters mean nothing.
+    named = np.mean(["/" in repo for repo in data.repos]) > 0.5
     aims = {
-        "taste": replace(both, discount=discount, owners=owners, by_subject=True),
+        "taste": replace(both, discount=discount, owners=owners, by_subject=bool(named)),
         "missing": replace(both, discount=0.0),
     }
     if data.ordered:

@@ -7,7 +7,7 @@ from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.ranker.query import People
 from reprec.lrpncf.ranker.scoring import Scorer
 from reprec.lrpncf.ranker.signals.tags import TagSignal
-from reprec.lrpncf.reasons import Reason, strongest_stars
+from reprec.lrpncf.reasons import Reason, relatedness, strongest_stars
 
 _NOTABLE = 0.05
 """Stars are a cause if the log odds are this much lower without them: by about 5%."""
@@ -15,24 +15,26 @@ _MOST_CHECKED = 2000
 """In a longer history no one or two stars are a cause, so the check is not made."""
 _LEAST_OVERLAP = {"owner": 0.5, "name": 0.25}
 """The same owner, or a cosine between names that takes a telling word."""
+_SHARED_STARGAZERS = "often starred with"
 _TAG_PHRASES = {"owner": "same owner as", "name": "named like"}
 
 
-def explain(
-    scorer: Scorer, person: People, repos: Rows, related: Scores, ids: Vocabulary
-) -> list[Reason | None]:
-    """A reason for each of `repos` that is tied to one of the person's stars, else None.
-
-    `related` (`repos` × stars) is the tie by shared stargazers. An owner or a name also ties.
-    """
-    ties = {"often starred with": related}
+def ties(scorer: Scorer, stars: Rows, repos: Rows) -> dict[str, Scores]:
+    """`repos` × `stars` for each kind of tie, by the phrase that says it; 0 where there is none."""
+    lists = scorer.lists
+    found = {_SHARED_STARGAZERS: relatedness(lists.stargazers, lists.lengths, stars, repos)}
     for name, phrase in _TAG_PHRASES.items():
         signal = scorer.signals.get(name)
         if isinstance(signal, TagSignal):
-            overlap = (signal.tags[repos] @ signal.tags[person.repos].T).toarray()
-            ties[phrase] = np.where(overlap >= _LEAST_OVERLAP[name], overlap, 0)
+            overlap = (signal.tags[repos] @ signal.tags[stars].T).toarray()
+            found[phrase] = np.where(overlap >= _LEAST_OVERLAP[name], overlap, 0)
+    return found
+
+
+def explain(scorer: Scorer, person: People, repos: Rows, ids: Vocabulary) -> list[Reason | None]:
+    """A reason for each of `repos` that is tied to one of the person's stars, else None."""
     found: dict[int, tuple[str, Rows]] = {}
-    for phrase, tie in ties.items():
+    for phrase, tie in ties(scorer, person.repos, repos).items():
         for place, stars in enumerate(strongest_stars(tie, person.repos, ids.names)):
             if len(stars):
                 found.setdefault(place, (phrase, stars))
@@ -44,7 +46,7 @@ def explain(
     reasons: list[Reason | None] = [None] * len(repos)
     for (place, (phrase, stars)), is_cause in zip(found.items(), causal, strict=True):
         names = ", ".join(ids.names[stars])
-        if is_cause and ties[phrase] is related:
+        if is_cause and phrase == _SHARED_STARGAZERS:
             phrase = "because you starred"
         reasons[place] = Reason(f"{phrase} {names}", "model" if is_cause else "evidence")
     return reasons

@@ -6,12 +6,15 @@ from scipy import sparse
 
 from reprec._core.ranking import top_n
 from reprec.lrpncf.arrays import Scores
+from reprec.lrpncf.ranker.explain import ties
 from reprec.lrpncf.ranker.owners import spread_owners
 from reprec.lrpncf.ranker.query import People
 from reprec.lrpncf.ranker.scoring import Aim, Scorer, Shortlists
 
 _LIFTED_PLACES = 3
 """A stated language is lifted until its third best ties with the third best of all."""
+_UNTIED = 1.0
+"""The log odds lost by a result that is tied to none of the typed likes, and so has no reason."""
 _LEAST_LOG_SHARE = -80
 """Below this, a share would round to 0 and lose its order."""
 
@@ -53,6 +56,11 @@ def scores_with_languages(scorer: Scorer, person: People, written: NDArray[np.bo
 def _shortlist_odds(scorer: Scorer, shortlists: Shortlists) -> Scores:
     """People × slots: log odds, or -inf in an empty slot."""
     odds = np.where(shortlists.filled, scorer.log_odds(shortlists, shortlists.repos), -np.inf)
+    people = shortlists.query.people
+    if scorer.aim.by_subject:
+        for person in np.flatnonzero(people.typed & (people.lengths > 0)).tolist():
+            kinds = ties(scorer, people.repos[people.span(person)], shortlists.repos[person])
+            odds[person, ~np.hstack(list(kinds.values())).any(axis=1)] -= _UNTIED
     if scorer.aim.owners is None:
         return odds
     return spread_owners(odds, scorer.aim.owners[shortlists.repos])

@@ -23,7 +23,7 @@ from reprec.lrpncf.ranker.settings import RepoRankerSettings
 from reprec.lrpncf.ranker.signals import fit_signals
 from reprec.lrpncf.ranker.signals.latent import IALSSignal
 from reprec.lrpncf.ranker.star_lists import StarLists, has_telling_order
-from reprec.lrpncf.reasons import Reason, relatedness
+from reprec.lrpncf.reasons import Reason
 from reprec.lrpncf.recommender import Recommender
 
 _NO_ORDER = (
@@ -35,6 +35,8 @@ _SCORE_MEANINGS = {
     "missing": "The score is the chance that, of all candidates, it is the missing star.",
     "next": "The score is the chance that, of all candidates, it is the next star.",
 }
+_LONG_HISTORY = 1000
+"""A newcomer with more stars gets a member's shortlist: each is compared with every candidate."""
 _SIMILAR_PRIOR = 5
 """Stars at which a repository's vector is half trusted."""
 
@@ -65,7 +67,14 @@ class RepoRanker(Recommender[RepoRankerSettings]):
 
     @property
     def predicts(self) -> str:
-        """What its lists and scores are for: "taste", "missing" or "next"."""
+        """What its lists and scores are for: "taste", "missing" or "next".
+
+        Examples
+        --------
+        >>> from reprec.lrpncf import simulate
+        >>> RepoRanker().fit(simulate(users=50, repos=80).leave_one_out().train).predicts
+        'missing'
+        """
         self._check_fitted()
         return self.aim_ if self.settings.predict == "auto" else self.settings.predict
 
@@ -96,8 +105,8 @@ class RepoRanker(Recommender[RepoRankerSettings]):
     def _aim(self) -> Aim:
         return self.aims_[self._predicting(None).predicts]
 
-    def _scorer(self, newcomer: bool = False) -> Scorer:
-        size = self.settings.shortlist * (self._aim.newcomer_depth if newcomer else 1)
+    def _scorer(self, deep: bool = False) -> Scorer:
+        size = self.settings.shortlist * (self._aim.newcomer_depth if deep else 1)
         return Scorer(self.lists_, self.signals_, self._aim, size)
 
     @property
@@ -135,7 +144,7 @@ class RepoRanker(Recommender[RepoRankerSettings]):
 
     @one_blas_thread()
     def _score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
-        scorer, person = self._scorer(newcomer=True), self._newcomer(repos)
+        scorer, person = self._scorer(deep=len(repos) <= _LONG_HISTORY), self._newcomer(repos)
         if not len(languages):
             return all_scores(scorer, person)[0]
         written = self.repo_languages_[:, languages].T.toarray() > 0
@@ -158,8 +167,7 @@ class RepoRanker(Recommender[RepoRankerSettings]):
     @one_blas_thread()
     def _reasons(self, user: int, history: Rows, repos: Rows) -> list[Reason]:
         person = People.members(self.lists_, [user]) if user >= 0 else self._newcomer(history)
-        related = relatedness(self._stargazers, self._activity, person.repos, repos)
-        reasons = explain(self._scorer(), person, repos, related, self.repos_)
+        reasons = explain(self._scorer(), person, repos, self.repos_)
         return [
             reason or self._general_reason(history, repo)
             for reason, repo in zip(reasons, repos, strict=True)

@@ -1,4 +1,4 @@
-"""Which repositories are in fashion, for data that does not say when anything was starred.
+"""The signal `fashion`: which repositories are trending, whether or not the data says when.
 
 One that is going round is starred by people who follow the news in many languages, and they
 share the other repositories of the moment too. Neither sign needs the order of any list.
@@ -19,16 +19,16 @@ from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.ranker.query import Columns, Query, Signal
 from reprec.lrpncf.ranker.star_lists import StarLists
 
-# Imagined average stargazers, and pairs of them, which keep a rare repository near the average.
 _USER_PRIOR, _PAIR_PRIOR = 5, 100
-# Overlaps cost the square of a list's length, so a longer list is sampled.
+"""Imagined average stargazers, and pairs of them, which keep a rare repository near the average."""
 _LONGEST_LIST = 500
+"""Overlaps cost the square of a list's length, so a longer list is sampled."""
 
 
 @storable("lrpncf.FashionSignal")
 @dataclass(frozen=True, eq=False)
 class FashionSignal(Signal):
-    """Two signs of fashion for each repository."""
+    """Two signs of a trend for each repository."""
 
     breadth: Scores
     """The mean entropy of its stargazers' languages."""
