@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
 from reprec._core.method_key import MAIN
 from reprec._core.statistics import bootstrap, interval, summarise
@@ -16,8 +15,9 @@ from reprec.seren2vec.experiment.evaluator import Evaluator, Fit
 from reprec.seren2vec.experiment.plan import fit_methods, measure_each
 from reprec.seren2vec.experiment.ranker_experts import expert_table
 from reprec.seren2vec.experiment.ranker_newcomers import newcomer_table
-from reprec.seren2vec.ranker.pairs import compact, products
+from reprec.seren2vec.ranker.pairs import entries, products
 from reprec.seren2vec.serendipity.areas import Areas, labelled_areas, unit_rows
+from reprec.seren2vec.wanted import one_each
 
 RANKER = "CollaboratorRanker"
 
@@ -83,11 +83,11 @@ def _reach(
     lists = fit.lists["new"][:, :k]
     rows, places = np.nonzero(lists >= 0)
     target, author = evaluator.targets[rows], lists[rows, places]
-    hit = evaluator.truth.future[target, author] > 0
     apart = 1 - np.einsum("ij,ij->i", topics[target], topics[author])
-    pairs = compact(sparse.coo_array((np.ones(len(rows)), (target, author)), knows.shape))
-    pairs.data = products(knows, knows, pairs)  # only the listed pairs: a hub has too many others
-    stranger = pairs[target, author] == 0
+    # A row for each listed pair. Indexing by pairs gives no array when every list is empty.
+    listed_one = one_each(author, knows.shape[1])
+    hit = entries(evaluator.truth.future[target], listed_one) > 0
+    stranger = products(knows[target], knows, listed_one) == 0
     outside = areas.shared(target, author) == 0
     papers = np.bincount(evaluator.truth.train.bylines.indices)
     slots = {"precision": hit, "hits outside own areas": hit & outside}
