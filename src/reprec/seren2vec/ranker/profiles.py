@@ -27,6 +27,9 @@ from reprec.seren2vec.serendipity.areas import papers_by_area
 # Rows are cut to their strongest entries, so that a prolific author costs no more than another.
 WORDS_KEPT = 48
 VENUES_KEPT = 12
+_MANY_AUTHORS = 1_000_000
+_WORDS_KEPT_OF_MANY = 32
+"""Circles' words are the largest part of a model. At 3M authors this saves 0.7 GB of a fit."""
 _RELATED_VENUES = 50
 _WRITERS_A_WORD = 100
 _VENUE_WIDENINGS = 3
@@ -101,7 +104,8 @@ class Profiles:
         del titles, steps, wrote  # what follows is the peak of a fit's memory
         by_output = traits["output"] ** _WRITERS_OUTPUT_POWER
         writers = largest(scaled(own_words, by_output).T, _WRITERS_A_WORD)
-        words = strongest(wider, strongest(circle, own_words, WORDS_KEPT), WORDS_KEPT)
+        kept = WORDS_KEPT if len(corpus.authors) <= _MANY_AUTHORS else _WORDS_KEPT_OF_MANY
+        words = strongest(wider, strongest(circle, own_words, kept), kept)
 
         at_venues, areas = (compact(papers_by_area(corpus, name)[1]) for name in ("venue", "area"))
         own_venues = normalised(at_venues)

@@ -49,10 +49,11 @@ def learn(
     for later in progress("Learning", cuts(corpus, rng)):
         earlier = corpus.select(~later)
         profiles = Profiles.of(earlier, vocabulary, paper_words[~later], settings)
+        del earlier
         outcomes = _joint_papers_later(corpus, later, settings.max_authors)
         for situation, found in parts.items():
             found += _examples(profiles, outcomes, situation, settings, rng)
-        del earlier, profiles
+        del profiles, outcomes
 
     weights, gain = {}, None
     for situation in SITUATIONS:
