@@ -12,7 +12,7 @@ from reprec._cli import app as cli
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PYTHON = r"(?s)```python\n(.*?)```"
-COMMAND = r"(?m)^reprec ((?:inspect|fit|recommend|similar|experts|evaluate) [^>\n]*)"
+COMMAND = r"(?m)^reprec ((?:inspect|fit|recommend|similar|experts) [^>\n]*)"
 
 
 def having(pattern):

@@ -24,7 +24,7 @@ def read(tmp_path):
 @pytest.mark.parametrize("name", shipped_configs())
 def test_shipped_configs_are_valid(name, quick):
     paper = load_config(shipped_configs()[name], quick=quick).paper
-    assert paper == ("lrpncf" if name.startswith("github") else "seren2vec")
+    assert paper == ("seren2vec" if name.startswith("dblp") else "lrpncf")
 
 
 def test_numbers_and_overrides(read):

@@ -63,12 +63,12 @@ def test_steady_is_no_drop_of_five_percent_between_any_two_settings(lowest, verd
 
 
 def test_order_changes_are_as_often_as_the_normal_formula_says():
-    levels = {"Seren2vec": 0.49, "DeepWalk": 0.5, "RWR": 0.8}
+    levels = {"Seren2vec": 0.49, "DeepWalk": 0.5, "Node2vec": 0.8}
     fits = {name: planted(level, label=name, noise=0.1) for name, level in levels.items()}
     row = order_changes(fits, EVALUATOR).iloc[0]
     lead = fits["DeepWalk"].lists - fits["Seren2vec"].lists
     chance = stats.norm.cdf(-lead.mean() / (lead.std() / np.sqrt(100)))
-    assert row["order on all targets"] == "RWR > DeepWalk > Seren2vec"
+    assert row["order on all targets"] == "Node2vec > DeepWalk > Seren2vec"
     assert row["another order"] == pytest.approx(chance, abs=0.04) and 0.15 < chance < 0.35
     assert row["another winner"] == 0
 
