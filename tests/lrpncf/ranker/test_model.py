@@ -157,7 +157,8 @@ def test_lists_go_on_past_the_shortlist_whose_scores_add_up_to_one(model, aim):
     )
     assert set(rows[:60]) == set(shortlists.repos[0])
     assert found["score"][:60].sum() == pytest.approx(1, abs=1e-5)
-    assert len(rows) == 150 and (np.diff(shortlists.votes[0, rows[60:]]) <= 1e-7).all()
+    odds = model._predicting(aim)._scorer().log_odds(shortlists, np.int32(rows[None, 60:]))
+    assert len(rows) == 150 and (np.diff(odds) <= 1e-4).all()
     later = model.recommend("user1", n=10, exclude=found[:55], predict=aim)
     assert later["repo"].tolist() == found["repo"][55:65].tolist()
 

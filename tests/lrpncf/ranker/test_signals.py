@@ -50,7 +50,7 @@ def test_the_nearest_peers_vote_by_their_squared_similarity(stars):
     shared[3] = 0
     shared[np.argsort(-shared)[20:]] = 0
     expected = shared**2 / (shared**2).sum() @ seen + lists.prior(forecast=False)
-    scorer = Scorer(lists, {}, Aim(False, [], [], peers=20, newcomer_depth=1), size=10)
+    scorer = Scorer(lists, {}, Aim(False, [], [], peers=20, depth=1), size=10)
     found = scorer.shortlists(People.members(lists, [3]))
     assert found.votes[0] == pytest.approx(expected, rel=1e-4)
     assert set(found.repos[0]) == set(np.argsort(-expected * (1 - seen[3]))[:10])

@@ -17,9 +17,9 @@ from reprec.lrpncf.ranker.training_set import Examples, draw_examples
 
 _PEERS = 300
 """Beyond this many, further peers add time and popular repositories, but no hits."""
-_NEWCOMER_DEPTH = 10
+_DEPTH = 10
 """A few likes give few votes, so more is left to the network; and a newcomer comes alone."""
-_DISCOUNTS = (0.75, 0.5, 0.25)
+_DISCOUNTS = (0.6, 0.4, 0.25)
 """For taste. At 0 a list has the likeliest stars; at 1, those least like anyone else's."""
 _LEAST_LEAD = 1.5
 """Taste must find hidden stars this many times as well as popularity. The margin is wide, because
@@ -60,7 +60,7 @@ def fit_aims(
     # The timeline would make a list depend on the order of a newcomer's likes. The least discount
     # lets the network meet the candidates of both aims.
     used = [name for name in signals if name != "timeline"]
-    both = Aim(False, used, used, _PEERS, _NEWCOMER_DEPTH, discount=min(_DISCOUNTS))
+    both = Aim(False, used, used, _PEERS, _DEPTH, discount=min(_DISCOUNTS))
     both, examples = trained(both, Stream.MISSING)
     discount = _affordable_discount(both.network, examples, lists)
     owners = limited_owners(data.repos)
@@ -72,7 +72,7 @@ def fit_aims(
     }
     if data.ordered:
         used = [name for name in signals if name != "topic"]  # it foresees no more stars
-        aims["next"] = trained(Aim(True, used, used, _PEERS, _NEWCOMER_DEPTH), Stream.NEXT)[0]
+        aims["next"] = trained(Aim(True, used, used, _PEERS, _DEPTH), Stream.NEXT)[0]
     return aims
 
 

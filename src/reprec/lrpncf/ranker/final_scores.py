@@ -1,5 +1,7 @@
 """From the two stages to the scores that a list is made of."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -29,17 +31,26 @@ def shortlist_scores(scorer: Scorer, people: People) -> sparse.csr_array:
     return sparse.csr_array(parts, shape=shortlists.votes.shape)
 
 
-def all_scores(scorer: Scorer, people: People) -> Scores:
-    """People × repositories: the shortlists' scores, and below them the rest by their votes."""
+def all_scores(scorer: Scorer, people: People, depth: int = 1) -> Scores:
+    """People × repositories: the shortlists' scores, and below them the rest.
+
+    The network also orders what follows, to `depth` times the length of a shortlist, which matters
+    to filters, long lists and sampled metrics. Beyond that the votes decide.
+    """
     shortlists = scorer.shortlists(people)
-    odds = _shortlist_odds(scorer, shortlists)
-    return _as_scores(scorer.aim, _all_odds(scorer, shortlists, odds), odds)
+    odds, ranked = np.log(shortlists.votes), _shortlist_odds(scorer, shortlists)
+    if depth > 1 and scorer.size < scorer.lists.catalogue:
+        longer = replace(scorer, size=depth * scorer.size).shortlists(people)
+        _put_on_top(odds, scorer, longer, scorer.log_odds(longer, longer.repos))
+    _put_on_top(odds, scorer, shortlists, ranked)
+    return _as_scores(scorer.aim, odds, ranked)
 
 
 def scores_with_languages(scorer: Scorer, person: People, written: NDArray[np.bool_]) -> Scores:
     """`all_scores` of one newcomer who stated languages; `written` is those × repositories."""
     shortlists = scorer.shortlists(person)
-    odds = _all_odds(scorer, shortlists, _shortlist_odds(scorer, shortlists))[0]
+    odds = np.log(shortlists.votes[0])
+    _put_on_top(odds[None], scorer, shortlists, _shortlist_odds(scorer, shortlists))
     lifts = np.array([_third_best(odds) - _third_best(odds[row]) for row in written])
     if not len(person.repos):  # nothing else is known, so other languages come last
         lifts += np.ptp(odds) + 1
@@ -66,14 +77,14 @@ def _shortlist_odds(scorer: Scorer, shortlists: Shortlists) -> Scores:
     return spread_owners(odds, scorer.aim.owners[shortlists.repos])
 
 
-def _all_odds(scorer: Scorer, shortlists: Shortlists, ranked: Scores) -> Scores:
-    odds, filled = np.log(shortlists.votes), shortlists.filled
+def _put_on_top(odds: Scores, scorer: Scorer, shortlists: Shortlists, ranked: Scores) -> None:
+    """Give the shortlists their `ranked` odds, and move the rest of `odds` below those."""
+    filled = shortlists.filled
     reordered = filled.any(axis=1) & (shortlists.query.people.lengths > 0)
     if scorer.aim.network is not None:
         lowest = np.min(ranked, axis=1, where=filled, initial=np.inf)
         odds += np.where(reordered, lowest - 1 - odds.max(axis=1), 0)[:, None]
     odds[np.nonzero(filled)[0], shortlists.repos[filled]] = ranked[filled]
-    return odds
 
 
 def _as_scores(aim: Aim, odds: Scores, of_shortlist: Scores) -> Scores:

@@ -106,7 +106,7 @@ class RepoRanker(Recommender[RepoRankerSettings]):
         return self.aims_[self._predicting(None).predicts]
 
     def _scorer(self, deep: bool = False) -> Scorer:
-        size = self.settings.shortlist * (self._aim.newcomer_depth if deep else 1)
+        size = self.settings.shortlist * (self._aim.depth if deep else 1)
         return Scorer(self.lists_, self.signals_, self._aim, size)
 
     @property
@@ -118,8 +118,9 @@ class RepoRanker(Recommender[RepoRankerSettings]):
     @one_blas_thread()
     def _score_rows(self, users: Rows) -> Scores:
         scorer, scores = self._scorer(), np.empty((len(users), len(self.repos_)), np.float32)
-        for batch in scorer.batches(len(users)):
-            scores[batch] = all_scores(scorer, People.members(self.lists_, users[batch]))
+        for batch in self._scorer(deep=True).batches(len(users)):
+            people = People.members(self.lists_, users[batch])
+            scores[batch] = all_scores(scorer, people, scorer.aim.depth)
         return scores
 
     def _member_lists(self, users: Rows, allowed: NDArray[np.bool_], n: int) -> TopLists:
@@ -129,10 +130,9 @@ class RepoRanker(Recommender[RepoRankerSettings]):
             return super()._member_lists(users, allowed, n)
 
         def score(batch: slice) -> BatchScores:
-            people = People.members(self.lists_, users[batch])
-            scores = shortlist_scores(scorer, people)
+            scores = shortlist_scores(scorer, People.members(self.lists_, users[batch]))
             left = scores.astype(bool).astype(np.float32) @ allowed
-            return scores if left.min() >= n else all_scores(scorer, people)
+            return scores if left.min() >= n else self._score_rows(users[batch])
 
         return top_lists(score, self.seen_[users], allowed, n, scorer.width)
 

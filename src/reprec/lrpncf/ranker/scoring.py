@@ -20,7 +20,7 @@ _ROOM_OF_A_CANDIDATE = 500
 """Its inputs, hidden units and the signals' working arrays, counted in scores."""
 
 
-@storable("lrpncf.Aim")
+@storable("lrpncf.Aim", stored_as={"depth": "newcomer_depth"})
 @dataclass(frozen=True, eq=False)
 class Aim:
     """How the lists for one value of `predict` are made."""
@@ -33,8 +33,8 @@ class Aim:
     """Those that add their votes to the peers'."""
     peers: int
     """The most similar users who vote."""
-    newcomer_depth: int
-    """A newcomer's shortlist is this many times as long as a member's."""
+    depth: int
+    """The network orders this many shortlists' worth. For a newcomer they are one shortlist."""
     network: Network | None = None
     """None if the data was too small to hide any star. The votes then rank alone."""
     discount: float = 0.0

@@ -28,10 +28,7 @@ class RepoRankerSettings(Seeded):
     "ease", "fashion" and "pncf" cost time and added nothing on validation, so they are off.
     """
     shortlist: int = Field(200, ge=10, le=100_000)
-    """Repositories that the network scores for a member; for a newcomer, ten times as many.
-
-    The rest rank below them, by their votes.
-    """
+    """Repositories that compete for the top of a list; ten times as many for a newcomer."""
     rounds: int = Field(3, ge=1, le=20)
     """The most inner hold-outs for each network to learn from. Each one fits the signals again."""
     round_users: int = Field(4000, ge=1, le=100_000)
