@@ -22,6 +22,8 @@ E = TypeVar("E", bound=EpochSettings)
 
 _START_DEVIATION = np.float32(0.01)
 """The paper's §3.2 gives none; this is that of He et al.'s NCF."""
+_MAX_SIMILAR_REPOS = 20_000
+"""Only the most starred can be similar. A rarer one's vector points at its one or two users."""
 _MIN_NORM = 1e-15
 """Keeps a cosine with a zero vector at 0. Its square is still a normal float32."""
 
@@ -93,6 +95,7 @@ class FactorModel(Recommender[E]):
     def _similarities(self, repo: int) -> Scores:
         """The cosine of the learned vectors. A repository nobody has is like no other."""
         cosine = self.repo_vectors_ @ self.repo_vectors_[repo] / (self._norms * self._norms[repo])
+        cosine[np.argsort(-self._popularity, kind="stable")[_MAX_SIMILAR_REPOS:]] = -np.inf
         return np.where(self._popularity * self._popularity[repo] > 0, cosine, -np.inf)
 
     @cached_property

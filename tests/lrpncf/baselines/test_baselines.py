@@ -99,3 +99,10 @@ def test_lrmf_is_bprmf_with_a_pull_between_users(stars):
     free, pulled = (LRMF(language_weight=w, **settings).fit(stars).user_vectors_ for w in (0, 1))
     assert np.array_equal(free, plain)
     assert pulled.std(axis=0).sum() < 0.5 * plain.std(axis=0).sum()
+
+
+def test_only_the_most_starred_vectors_are_similar(stars, monkeypatch):
+    monkeypatch.setattr("reprec.lrpncf.factors._MAX_SIMILAR_REPOS", 20)
+    common = stars.repos.names[np.argsort(-stars.matrix.sum(axis=0), kind="stable")[:20]]
+    found = IALS(dim=8, l2=1).fit(stars).similar(common[0], n=50)
+    assert set(found["repo"]) == set(common[1:])
