@@ -11,7 +11,7 @@ targets: 15000
 headline: {protocol: all, metric: serendipity}
 claims: [methods]
 
-defaults: {walks: 10, scaling: none, area_count: all}
+defaults: {dim: 64, walks: 10, scaling: none, area_count: all}
 methods:
   Seren2vec:
   DeepWalk:

@@ -10,7 +10,7 @@ targets: 15000
 headline: {protocol: all, metric: serendipity}
 reference: DeepWalk
 
-defaults: {walks: 10, scaling: none, area_count: all}
+defaults: {dim: 64, walks: 10, scaling: none, area_count: all}
 methods:
   Seren2vec:                                             # Algorithm 1 as printed
   Seren2vec-prose: {model: Seren2vec, area_count: new}   # only areas that are new to the target
