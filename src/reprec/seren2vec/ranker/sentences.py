@@ -79,7 +79,7 @@ class Writer:
         read = [read_title(title, self._papers) for title in titles]
         if not titles:
             papers = np.unique(np.concatenate([self._papers_of(x) for x in steps.indices]))
-            read = [self._title(paper) for paper in papers]
+            read = [self._title(paper) for paper in papers.tolist()]
         called = "the newcomer" if titles else "the newcomer's co-authors"
         return Target(False, steps, times(steps, self._profiles.steps), words, papers, read, called)
 
