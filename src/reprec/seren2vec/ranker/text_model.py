@@ -1,12 +1,12 @@
 """Sentence vectors, an optional extra. Only this module loads torch, and only when asked to."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reprec._core.files import user_path
 from reprec._core.progress import progress
 from reprec.errors import ConfigError
 
@@ -24,7 +24,7 @@ class TextModel:
             raise ConfigError(
                 "text_model needs sentence-transformers: pip install 'reprec[text]'."
             ) from None
-        folder = Path(name).expanduser()
+        folder = user_path(name)
         try:
             self._model: Any = SentenceTransformer(
                 str(folder) if folder.is_dir() else name, local_files_only=not download
