@@ -14,6 +14,8 @@ class RepoStream(IntEnum):
     TEST_NEGATIVES = 1
     TRAINING_NEGATIVES = 2
     BPR = 3
+    RANKER_MISSING = 100
+    RANKER_NEXT = 101
 
 
 class AuthorStream(IntEnum):
@@ -29,6 +31,8 @@ class AuthorStream(IntEnum):
     TARGETS = 8
     SKIPGRAM_START = 9
     SKIPGRAM_WINDOWS = 10
+    RANKER_EXAMPLES = 120
+    RANKER_CROWDING = 121
 
 
 def stream(*key: int) -> int:

@@ -1,10 +1,10 @@
 """What a list can be for, and the fit that serves every aim."""
 
 from dataclasses import replace
-from enum import IntEnum
 
 import numpy as np
 
+from reprec._core.streams import RepoStream
 from reprec.lrpncf.arrays import Scores
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.ranker.network import TARGETS, Network
@@ -26,13 +26,6 @@ _LEAST_LEAD = 1.5
 the network has seen the examples that this is judged on."""
 
 
-class Stream(IntEnum):
-    """The random streams of the two networks."""
-
-    MISSING = 100
-    NEXT = 101
-
-
 def natural_aim(data: Interactions) -> str:
     """What `predict="auto"` means for `data`. Without order, no next star can be learned."""
     if data.held_out is None:
@@ -45,7 +38,7 @@ def fit_aims(
 ) -> dict[str, Aim]:
     """Every aim that `data` allows. "taste" shares the network of "missing"."""
 
-    def trained(aim: Aim, stream: Stream) -> tuple[Aim, Examples | None]:
+    def trained(aim: Aim, stream: RepoStream) -> tuple[Aim, Examples | None]:
         rng = np.random.default_rng([settings.seed, stream])
         batches = [
             each for each in draw_examples(data, signals, aim, settings, rng) if len(each[0])
@@ -61,7 +54,7 @@ def fit_aims(
     # lets the network meet the candidates of both aims.
     used = [name for name in signals if name != "timeline"]
     both = Aim(False, used, used, _PEERS, _DEPTH, discount=min(_DISCOUNTS))
-    both, examples = trained(both, Stream.MISSING)
+    both, examples = trained(both, RepoStream.RANKER_MISSING)
     discount = _affordable_discount(both.network, examples, lists)
     owners = limited_owners(data.repos)
     # Other ids may be codes, whose shared letters mean nothing.
@@ -72,7 +65,7 @@ def fit_aims(
     }
     if data.ordered:
         used = [name for name in signals if name != "topic"]  # it foresees no more stars
-        aims["next"] = trained(Aim(True, used, used, _PEERS, _DEPTH), Stream.NEXT)[0]
+        aims["next"] = trained(Aim(True, used, used, _PEERS, _DEPTH), RepoStream.RANKER_NEXT)[0]
     return aims
 
 

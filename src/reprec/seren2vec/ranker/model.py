@@ -11,6 +11,7 @@ from scipy import sparse
 
 from reprec._core.ids import Ids, as_id
 from reprec._core.lists import TopLists, top_lists
+from reprec._core.streams import AuthorStream
 from reprec.errors import ConfigError
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.ranker.dial import Dial, established, find_crowding
@@ -25,7 +26,7 @@ from reprec.seren2vec.ranker.settings import RankerSettings
 from reprec.seren2vec.ranker.signals import Pairs
 from reprec.seren2vec.ranker.similarity import Similarity
 from reprec.seren2vec.ranker.text_model import TextModel
-from reprec.seren2vec.ranker.training import RankerStream, learn
+from reprec.seren2vec.ranker.training import learn
 from reprec.seren2vec.ranker.weights import Weights
 from reprec.seren2vec.recommender import Recommender, Scores
 from reprec.seren2vec.wanted import Wanted, one_each, one_row
@@ -158,7 +159,7 @@ class CollaboratorRanker(Recommender[RankerSettings]):
         words, paper_words = self.papers_.words, self.papers_.by_word()
         self.weights_, self.validation_gain_ = learn(corpus, words, paper_words, settings)
         self.profiles_ = Profiles.of(corpus, words, paper_words, settings)
-        rng = np.random.default_rng([settings.seed, RankerStream.CROWDING])
+        rng = np.random.default_rng([settings.seed, AuthorStream.RANKER_CROWDING])
         strangers = self.weights_["strangers"]
         self.crowding_ = find_crowding(self.profiles_, strangers, settings.candidates, rng)
 

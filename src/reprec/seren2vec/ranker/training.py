@@ -1,7 +1,6 @@
 """Learning inside one corpus: shortlists from some of its papers, and outcomes from the rest."""
 
 from collections.abc import Iterator
-from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +8,7 @@ from scipy import sparse
 
 from reprec._core.ids import Vocabulary
 from reprec._core.progress import progress
+from reprec._core.streams import AuthorStream
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.ranker import shortlist
 from reprec.seren2vec.ranker.dial import established
@@ -33,18 +33,11 @@ _MOST_PAPERS = 10
 """Joint papers beyond this add nothing to a pair's outcome, so that no pair decides a fit."""
 
 
-class RankerStream(IntEnum):
-    """The ranker's random streams."""
-
-    EXAMPLES = 120
-    CROWDING = 121
-
-
 def learn(
     corpus: Corpus, vocabulary: Vocabulary, paper_words: sparse.csr_array, settings: RankerSettings
 ) -> tuple[dict[str, Weights], float | None]:
     """Weights for each of `SITUATIONS`, and what a member's gained over the walk in validation."""
-    rng = np.random.default_rng([settings.seed, RankerStream.EXAMPLES])
+    rng = np.random.default_rng([settings.seed, AuthorStream.RANKER_EXAMPLES])
     parts: dict[str, list[Examples]] = {situation: [] for situation in SITUATIONS}
     for later in progress("Learning", cuts(corpus, rng)):
         earlier = corpus.select(~later)
