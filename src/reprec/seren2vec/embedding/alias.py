@@ -6,6 +6,7 @@ or its alias, an edge whose chance is too large for one slot.
 
 import numpy as np
 
+from reprec._core import simd
 from reprec._core.kernels import below, inline, kernel
 
 # The columns of the table. A row is 16 bytes, so a draw reads one cache line.
@@ -48,12 +49,21 @@ def alias_table(indptr: np.ndarray, target: np.ndarray, steps: np.ndarray) -> np
 
 
 @inline
-def draw_step(indptr: np.ndarray, table: np.ndarray, node: int, bits: np.uint64) -> tuple:
-    """The next node and the edge to it, from 64 random `bits`."""
+def draw_slot(indptr: np.ndarray, table: np.ndarray, node: int, bits: np.uint64) -> np.uint64:
+    """One of the slots of `node`, from the high half of 64 random `bits`.
+
+    Waiting for the slot's row is most of a step's time, so it is asked for here, to be read later.
+    """
     # Unsigned indices spare numba's test for negative ones.
     start = np.int64(indptr[np.uint32(node)])
-    degree = indptr[np.uint32(node + 1)] - start
-    slot = np.uint64(start + below(bits, degree))
+    slot = start + below(bits, indptr[np.uint32(node + 1)] - start)
+    simd.prefetch(table, slot * table.shape[1], 0)
+    return np.uint64(slot)
+
+
+@inline
+def step_in_slot(table: np.ndarray, slot: np.uint64, bits: np.uint64) -> tuple:
+    """The next node and the edge to it, from the low half of the `bits` that drew `slot`."""
     takes_alias = np.uint32(bits) >= table[slot, _KEEP_CHANCE]
     # The column is computed, because a branch on a random bit would be mispredicted.
     next_node = table[slot, np.uint64(_OWN_NODE + takes_alias)]

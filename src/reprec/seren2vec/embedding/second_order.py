@@ -8,9 +8,10 @@ stored with the edge (t, v), so that a proposal needs no search and memory stays
 import numpy as np
 from numpy.typing import NDArray
 
+from reprec._core import simd
 from reprec._core.kernels import inline, kernel, random_bits, unit
 from reprec.seren2vec.data.graph import Graph
-from reprec.seren2vec.embedding.alias import choose, draw_step
+from reprec.seren2vec.embedding.alias import choose, draw_slot, step_in_slot
 
 _MARKED = 64
 """The neighbours of v that have a bit. A hub's further ones are searched for."""
@@ -86,23 +87,33 @@ def second_order(
     # Unsigned, like every index here, which spares numba's test for negative ones.
     came_by, place = np.zeros(abreast, np.uint32), np.zeros(abreast, np.uint32)
     unfinished = np.zeros(abreast, np.uint32)
+    slots, slot_bits = np.zeros(abreast, np.uint64), np.zeros(abreast, np.uint64)
     for group in range(0, count, abreast):
         rows = walks[group : group + abreast]
         for row in range(len(rows)):
             bits = random_bits(seed, (first + group + row) << _DRAW_BITS)
-            rows[row, 1], came_by[row] = draw_step(indptr, table, rows[row, 0], bits)
+            slot = draw_slot(indptr, table, rows[row, 0], bits)
+            rows[row, 1], came_by[row] = step_in_slot(table, slot, bits)
             place[row], unfinished[row] = 1, row
         walking = len(rows) if length > 2 else 0
         draws = 0
         while walking:  # one proposal for each unfinished walk
             draws += 2
+            # Every walk asks for its memory before any waits for it.
+            for row in unfinished[:walking]:
+                bits = random_bits(seed, ((first + group + row) << _DRAW_BITS) + draws)
+                slots[row] = draw_slot(indptr, table, rows[row, place[row]], bits)
+                slot_bits[row] = bits
+                simd.prefetch(arrivals, np.int64(came_by[row]), 0)
+                simd.prefetch(arrivals, np.int64(came_by[row]), 1)  # it may span two cache lines
+
             still_walking = 0
             for row in unfinished[:walking]:
                 counter = ((first + group + row) << _DRAW_BITS) + draws
                 at, came = place[row], came_by[row]
                 arrival = arrivals[came]
                 previous, here = np.uint32(rows[row, np.uint32(at - 1)]), np.uint32(rows[row, at])
-                proposal, edge = draw_step(indptr, table, here, random_bits(seed, counter))
+                proposal, edge = step_in_slot(table, slots[row], slot_bits[row])
 
                 k = np.uint64(edge - indptr[here])
                 if k < _MARKED:

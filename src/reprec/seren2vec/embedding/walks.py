@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from reprec._core.kernels import kernel, random_bits
 from reprec._core.streams import AuthorStream, stream
 from reprec.seren2vec.data.graph import Graph
-from reprec.seren2vec.embedding.alias import alias_table, draw_step
+from reprec.seren2vec.embedding.alias import alias_table, draw_slot, step_in_slot
 from reprec.seren2vec.embedding.second_order import arrival_table, second_order
 
 _ABREAST = 64
@@ -85,9 +85,12 @@ def _first_order(
 ) -> None:
     """Fill in `walks`, numbered from `first`, from the starts in their first column."""
     count, length = walks.shape
+    slots, bits = np.zeros(_ABREAST, np.uint64), np.zeros(_ABREAST, np.uint64)
     for group in range(0, count, _ABREAST):
         rows = walks[group : group + _ABREAST]
         for place in range(length - 1):
             for row in range(len(rows)):
-                bits = random_bits(seed, (first + group + row) * length + place)
-                rows[row, place + 1], _ = draw_step(indptr, table, rows[row, place], bits)
+                bits[row] = random_bits(seed, (first + group + row) * length + place)
+                slots[row] = draw_slot(indptr, table, rows[row, place], bits[row])
+            for row in range(len(rows)):
+                rows[row, place + 1], _ = step_in_slot(table, slots[row], bits[row])
