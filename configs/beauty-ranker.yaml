@@ -5,7 +5,7 @@ title: RepoRanker on Amazon Beauty
 data:
   name: beauty
   files: {stars: events.csv.gz, languages: attributes.csv.gz}
-seeds: [0]
+seeds: [0, 1]
 reference: RecentKNN
 split: {hold_out: newest}
 methods:

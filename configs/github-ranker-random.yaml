@@ -6,9 +6,9 @@ data:
   name: github
   slice: {with_language: true, repos: 4987, users: 3982}
   stand_in: {users: 600, repos: 800}
-seeds: [0, 1]
+seeds: [0]
 reference: EASE
-split: {hold_out: random}
+split: {hold_out: random, seed: &splits [0, 1, 2, 3, 4]}  # on one split, a ratio is only known to ±10%
 methods:
   RepoRanker:
   RepoRanker, taste: {model: RepoRanker, predict: taste}
@@ -20,7 +20,7 @@ methods:
   PopN:
 variants:
   no order:
-    split: {hold_out: random, keep_order: false}
+    split: {hold_out: random, seed: *splits, keep_order: false}
     methods:
       RepoRanker:
       RepoRanker, taste: {model: RepoRanker, predict: taste}

@@ -7,10 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reprec.lrpncf import RepoRanker, simulate
+from reprec.lrpncf.data.holdout import holdout_ranks
 from reprec.lrpncf.ranker.hiding import hide
 from reprec.lrpncf.ranker.network import TARGETS, Network
+from reprec.lrpncf.ranker.scoring import TYPED, Aim
 from reprec.lrpncf.ranker.star_lists import newest_first
-from reprec.lrpncf.ranker.training_set import priority_sample
+from reprec.lrpncf.ranker.training_set import draw_examples, priority_sample
 
 
 @given(st.sampled_from([None, "random", "newest", "time"]), st.booleans(), st.integers(0, 3))
@@ -23,6 +26,16 @@ def test_a_forecast_sees_nothing_newer_than_what_it_predicts(stars, held_out, fo
         by = pairs["user"] if held_out == "newest" else np.zeros(len(data))
         first_hidden = pairs["time"].where(hidden, np.inf).groupby(by).min()
         assert (pairs["time"].where(~hidden).groupby(by).max() <= first_hidden).all()
+
+
+@pytest.mark.parametrize(("length", "users"), [(32, 10), (16, 20), (8, 40)])
+def test_shorter_lists_are_made_up_for_by_more_users(length, users):
+    data = simulate(users=300, repos=200, stars=40)
+    data = data.subset(users=np.diff(data.matrix.indptr) >= length)
+    data = data.select(holdout_ranks(data.pairs, 0, newest=False) < length)
+    settings = RepoRanker(rounds=1, round_users=10).settings
+    rounds = draw_examples(data, {}, Aim(False, [], [], 30, 1), settings, np.random.default_rng(0))
+    assert sum((inputs[:, 0, TYPED] == 0).sum() for inputs, _ in rounds) == users
 
 
 def test_weighted_negatives_give_unbiased_sums():

@@ -32,7 +32,10 @@ class RepoRankerSettings(Seeded):
     rounds: int = Field(3, ge=1, le=20)
     """The most inner hold-outs for each network to learn from. Each one fits the signals again."""
     round_users: int = Field(4000, ge=1, le=100_000)
-    """Users to learn from, for each round. Where there are more, one round stands for several."""
+    """Users to learn from, for each round. Where there are more, one round stands for several.
+
+    Someone with fewer than four hidden stars counts as that share of a user.
+    """
     hidden: int = Field(48, ge=1, le=1024)
     """The width of the network's hidden layer."""
     epochs: int = Field(6, ge=1, le=1000)

@@ -53,10 +53,13 @@ def draw_examples(
         users = np.flatnonzero((this_round.targets.lengths > 0) & (lists.lengths > 0))
         # One stretch of time would teach the network that stretch, so each round has its share.
         most = settings.round_users if cuts_in_time(data, aim.forecast) else quota
-        users = rng.permutation(users)[:most]
+        users = rng.permutation(users)
+        # A short list gives fewer targets, so more such users are needed to teach as much.
+        worth = this_round.targets.lengths[users].clip(max=TARGETS) / TARGETS
+        users = users[np.cumsum(worth) <= most]
         for batch in scorer.batches(len(users)):
             yield this_round.examples(users[batch])
-        quota -= len(users)
+        quota -= worth[: len(users)].sum()
         if quota < settings.round_users / 2:  # too few to be worth fitting the signals again
             return
 
