@@ -8,7 +8,6 @@ from reprec._cli.papers import Paper
 from reprec._cli.terminal import note
 from reprec._core.files import unescaped
 from reprec._core.lookup import Lookup, some_of
-from reprec._reading.sources import read_lines, suffix_of
 from reprec.errors import DataError
 
 
@@ -30,12 +29,10 @@ def _listed(
 ) -> tuple[list[str], list[str]]:
     if not path.is_file():
         raise DataError(f"{path}: no such file.")
-    from reprec._reading.formats import Format, format_of  # most queries name no file
+    from reprec._reading.formats import plain_list  # most queries name no file
 
-    if suffix_of(path) in ("", ".txt") and format_of(path, encoding) == Format.DELIMITED:
-        lines = read_lines(path, encoding)
-        if not lines or "\t" not in lines[0]:  # else a table, such as Web of Science's
-            return lines, []
+    if (entries := plain_list(path, encoding)) is not None:
+        return entries, []
     return getattr(paper.module("data.readers"), paper.likes_reader)(path, encoding, as_written)
 
 

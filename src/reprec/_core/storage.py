@@ -81,7 +81,8 @@ def read_plain(path: Path) -> tuple[Any, int]:
     if not path.is_file():
         raise DataError(f"{path}: no such file.")
     try:
-        with safe_open(path, "numpy") as file:
+        # A mapped file would stay in memory beside the arrays copied from it.
+        with safe_open(path, "numpy", backend="pread") as file:
             version = int((file.metadata() or {})["reprec"])
             if version <= FORMAT_VERSION:
                 arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118

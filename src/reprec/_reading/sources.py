@@ -135,12 +135,6 @@ def encoding_error(path: Path, line: int, encoding: str) -> DataError:
     )
 
 
-def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
-    """The entries of a list with one on each line."""
-    with open_text(path, MAX_LOADED_BYTES, encoding=encoding) as text:
-        return [entry for line in text if (entry := line.strip())]
-
-
 def _codec(encoding: str) -> str:
     try:
         "".encode(encoding)  # refuses codecs such as "hex" too, which give no text

@@ -190,8 +190,7 @@ class Recommender(Model[S]):
         if not len(history) and not len(stated):
             raise ConfigError("A newcomer needs at least one repository or language.")
         allowed, model = self._allowed(exclude, language), self._predicting(predict)
-        scores = model._score_newcomer(history, stated)
-        lists = top_lists(lambda _: scores[None], self._as_history(history), allowed, n)
+        lists = model._newcomer_list(history, stated, allowed, n)
         frame = lists.to_frame(self.repos_, "repo")
         if not why:
             return frame
@@ -251,6 +250,13 @@ class Recommender(Model[S]):
         """The best `n` of `_score_rows` that are allowed and new to each user."""
         known = self.seen_[users]
         return top_lists(lambda batch: self._score_rows(users[batch]), known, allowed, n)
+
+    def _newcomer_list(
+        self, repos: Rows, languages: Rows, allowed: NDArray[np.bool_], n: int
+    ) -> TopLists:
+        """The best `n` of `_score_newcomer` that are allowed and not among `repos`."""
+        scores = self._score_newcomer(repos, languages)
+        return top_lists(lambda _: scores[None], self._as_history(repos), allowed, n)
 
     def _score_histories(self, histories: sparse.csr_array) -> Scores:
         """Scores for people outside the training data, from their rows of stars."""

@@ -164,6 +164,16 @@ def test_lists_go_on_past_the_shortlist_whose_scores_add_up_to_one(model, aim):
 
 
 @pytest.mark.parametrize("aim", AIMS)
+def test_a_newcomers_short_list_is_the_start_of_their_long_one(stars, aim):
+    model = RepoRanker(**CHEAP, shortlist=10, predict=aim).fit(stars)
+    liked = model.repos_.names[np.argsort(-model._popularity)[:3]].tolist()
+    found = model.recommend_for(liked, n=150)
+    assert len(found) == 150 and model.recommend_for(liked).equals(found[:10])
+    later = model.recommend_for(liked, exclude=found[:95])
+    assert later["repo"].tolist() == found["repo"][95:105].tolist()
+
+
+@pytest.mark.parametrize("aim", AIMS)
 def test_a_newcomers_order_matters_only_for_the_next_star(model, aim):
     liked = model.repos_.names[np.argsort(-model._popularity)[:8]].tolist()
     one, other = (

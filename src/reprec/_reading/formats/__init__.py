@@ -73,6 +73,16 @@ def format_of(path: Path, encoding: str) -> Format:
     return by_suffix
 
 
+def plain_list(path: Path, encoding: str) -> list[str] | None:
+    """The entries of a text file that has one on each line, or None for any other file."""
+    if sources.suffix_of(path) not in ("", ".txt") or format_of(path, encoding) != Format.DELIMITED:
+        return None
+    with sources.open_text(path, sources.MAX_LOADED_BYTES, encoding=encoding) as text:
+        entries = [entry for line in text if (entry := line.strip())]
+    is_table = bool(entries) and "\t" in entries[0]  # such as Web of Science's
+    return None if is_table else entries
+
+
 def check_readable(path: Path, schema: Schema) -> None:
     """Refuse a file whose suffix names a format that no reader takes."""
     suffix = sources.suffix_of(path)

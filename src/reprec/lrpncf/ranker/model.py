@@ -131,10 +131,21 @@ class RepoRanker(Recommender[RepoRankerSettings]):
 
         def score(batch: slice) -> BatchScores:
             scores = shortlist_scores(scorer, People.members(self.lists_, users[batch]))
-            left = scores.astype(bool).astype(np.float32) @ allowed
-            return scores if left.min() >= n else self._score_rows(users[batch])
+            enough = _fewest_allowed(scores, allowed) >= n
+            return scores if enough else self._score_rows(users[batch])
 
         return top_lists(score, self.seen_[users], allowed, n, scorer.width)
+
+    @one_blas_thread()
+    def _newcomer_list(
+        self, repos: Rows, languages: Rows, allowed: NDArray[np.bool_], n: int
+    ) -> TopLists:
+        """As for members. A stated language lifts repositories from beyond the shortlist."""
+        if not len(languages):
+            scores = shortlist_scores(self._newcomer_scorer(repos), self._newcomer(repos))
+            if _fewest_allowed(scores, allowed) >= list_length(n):
+                return top_lists(lambda _: scores, self._as_history(repos), allowed, n)
+        return super()._newcomer_list(repos, languages, allowed, n)
 
     def _score_histories(self, histories: sparse.csr_array) -> Scores:
         """Scores for rows of stars. A larger entry is a newer star."""
@@ -144,11 +155,14 @@ class RepoRanker(Recommender[RepoRankerSettings]):
 
     @one_blas_thread()
     def _score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
-        scorer, person = self._scorer(deep=len(repos) <= _LONG_HISTORY), self._newcomer(repos)
+        scorer, person = self._newcomer_scorer(repos), self._newcomer(repos)
         if not len(languages):
             return all_scores(scorer, person)[0]
         written = self.repo_languages_[:, languages].T.toarray() > 0
         return scores_with_languages(scorer, person, written)
+
+    def _newcomer_scorer(self, repos: Rows) -> Scorer:
+        return self._scorer(deep=len(repos) <= _LONG_HISTORY)
 
     def _newcomer(self, repos: Rows) -> People:
         """A repository that nobody in the training data has says nothing of them."""
@@ -180,3 +194,9 @@ class RepoRanker(Recommender[RepoRankerSettings]):
     @cached_property
     def _stargazers(self) -> sparse.csr_array:
         return self.lists_.stargazers
+
+
+def _fewest_allowed(shortlists: sparse.csr_array, allowed: NDArray[np.bool_]) -> int:
+    """The fewest candidates that a filter leaves on any shortlist."""
+    running = np.concatenate([[0], np.cumsum(allowed[shortlists.indices])])
+    return int(np.diff(running[shortlists.indptr]).min())

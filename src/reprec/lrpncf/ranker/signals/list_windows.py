@@ -80,7 +80,8 @@ def sum_windows(
             for cell in range(first[star] + star % stride, first[star + 1], stride):
                 other, at = stargazers[cell], place[cell]
                 # The lists are read in no order, so ask for a later one well ahead.
-                simd.prefetch(repos, place[min(cell + 4 * stride, len(place) - 1)], 0)
+                ahead = np.int64(place[min(cell + 4 * stride, len(place) - 1)])
+                simd.prefetch(repos, (ahead - REACH, ahead, ahead + REACH), 0)
                 if other == users[person]:
                     continue
                 low, high = max(starts[other], at - REACH), min(starts[other + 1], at + REACH + 1)

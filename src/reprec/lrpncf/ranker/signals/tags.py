@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from reprec._core import simd
 from reprec._core.kernels import kernel
 from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.data.interactions import Interactions
@@ -130,6 +131,9 @@ def _shared(
                 profiles[tag, last] += np.float32(2) * profiles[tag, 0] * strength
                 for view in range(last):
                     profiles[tag, view] += views[view, k] * strength
+        for repo in candidates[person]:
+            simd.prefetch(candidate_tag_of, candidate_first[repo], 0)
+            simd.prefetch(candidate_strengths, candidate_first[repo], 0)
         for slot, repo in enumerate(candidates[person]):
             for cell in range(candidate_first[repo], candidate_first[repo + 1]):
                 tag, strength = np.uint32(candidate_tag_of[cell]), candidate_strengths[cell]
