@@ -35,10 +35,6 @@ Metrics = Annotated[
 Lengths = Annotated[
     list[int] | None, Option("-k", min=1, metavar="K", help="A list length. May be repeated.")
 ]
-Out = Annotated[Path, Option(metavar="DIR", help="Each run gets a new folder in here.")]
-Jobs = Annotated[
-    int | None, Option(min=1, metavar="N", help="Fits at once. [default: cores, to 8]")
-]
 Trials = Annotated[
     int | None,
     Option("--tune", min=1, metavar="N", help="Tune each baseline on validation, in N trials."),
@@ -65,8 +61,8 @@ def repos(
     columns: opt.Columns = None,
     encoding: opt.Encoding = "utf-8",
     overrides: opt.Overrides = None,
-    out: Out = Path("runs"),
-    jobs: Jobs = None,
+    out: opt.RunsOut = Path("runs"),
+    jobs: opt.Jobs = None,
 ) -> None:
     """Compare recommenders of repositories, or of any items, on your own stars or ratings."""
     if cut is not None and split not in (SplitKind.auto, SplitKind.time):
@@ -102,8 +98,8 @@ def collaborators(
     columns: opt.Columns = None,
     encoding: opt.Encoding = "utf-8",
     overrides: opt.Overrides = None,
-    out: Out = Path("runs"),
-    jobs: Jobs = None,
+    out: opt.RunsOut = Path("runs"),
+    jobs: opt.Jobs = None,
 ) -> None:
     """Compare recommenders of collaborators on your own papers."""
     usual = ["precision", "recall", "ndcg", "mrr", "map", "stranger_hits", "coverage", "commonest"]
@@ -130,12 +126,11 @@ def _comparison(
 ) -> dict[str, Any]:
     """The keys of a config that compares `models` with the default model and the baselines."""
     baselines = paper.module("experiment.search_spaces").BASELINES
-    ours = {name.lower(): name for name in paper.module("settings").MODELS}
     labels: dict[str, str] = {}
     for name in *(models or ()), paper.default_model, *baselines:
-        _add(labels, ours.get(name.lower(), name), ours)
+        _add_label(labels, name, paper)
     if reference is not None and reference not in labels.values():
-        reference = _add(labels, ours.get(reference.lower(), reference), ours)
+        reference = _add_label(labels, reference, paper)
     config: dict[str, Any] = {
         "methods": {label: {"model": model} for model, label in labels.items()},
         "reference": reference,
@@ -151,10 +146,11 @@ def _comparison(
     return config
 
 
-def _add(labels: dict[str, str], model: str, ours: dict[str, str]) -> str:
-    """Give `model` a label in `labels`: its class's name, unless another model has that."""
+def _add_label(labels: dict[str, str], typed: str, paper: Paper) -> str:
+    """Give a model a label in `labels`: its class's name, unless another model has that."""
+    model = paper.model_name(typed)
     short = model.replace(":", ".").rpartition(".")[2]
-    is_taken = short.lower() in ours or short in labels.values()
+    is_taken = paper.model_name(short) in paper.models or short in labels.values()
     return labels.setdefault(model, model if is_taken else short)
 
 

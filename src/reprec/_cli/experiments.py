@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reprec._cli.papers import PAPERS
-from reprec._cli.terminal import harmless
+from reprec._cli.terminal import say
 from reprec._core.files import user_path
 from reprec._runner.config import find_config as find_config
 from reprec._runner.config import read_config
@@ -42,7 +42,7 @@ def run_experiment(
         quick=quick,
         jobs=jobs,
         scheduler=scheduler,
-        say=_say,
+        say=say,
         show=_print_table if with_table else None,
     )
 
@@ -68,7 +68,3 @@ def _print_table(table: "pd.DataFrame") -> None:
     from reprec._cli.output.text import table_lines
 
     print("", *table_lines(table, shutil.get_terminal_size().columns), "", sep="\n", flush=True)
-
-
-def _say(text: str) -> None:
-    print(*map(harmless, text.split("\n")), sep="\n", flush=True)

@@ -61,8 +61,7 @@ def fit_and_save(
     """Fit the model `name` on `files`, read with the keywords `reading`, and save it."""
     from reprec._runner.config import with_overrides
 
-    models = paper.module("settings").MODELS
-    name = next((known for known in models if known.lower() == name.lower()), name)
+    models, name = paper.models, paper.model_name(name)
     if name not in models:
         raise ConfigError(
             f"Unknown model {name!r}.{did_you_mean(name, models)} Use one of {', '.join(models)}."

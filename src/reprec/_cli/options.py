@@ -28,6 +28,10 @@ MinRating = Annotated[
 ]
 ModelName = Annotated[str, Option(metavar="NAME", help="The model's class, such as EASE or RWR.")]
 ModelOut = Annotated[Path, Option(metavar="MODEL", help="The file to save the model in.")]
+RunsOut = Annotated[Path, Option(metavar="DIR", help="Each run gets a new folder in here.")]
+Jobs = Annotated[
+    int | None, Option(min=1, metavar="N", help="Fits at once. [default: cores, to 8]")
+]
 
 
 def column_names(columns: Iterable[str] | None) -> dict[str, str]:

@@ -4,11 +4,13 @@ Nothing of a paper is imported until it is asked for, so that `--help` answers a
 """
 
 import importlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from reprec._core.settings import Settings
     from reprec._runner.experiment import Experiment
     from reprec._runner.shared_keys import Config
 
@@ -44,6 +46,15 @@ class Paper:
     @property
     def experiment(self) -> "Experiment":
         return self.module("experiment.run").EXPERIMENT
+
+    @property
+    def models(self) -> "Mapping[str, type[Settings]]":
+        """The class of each model's settings, by the model's name."""
+        return self.module("settings").MODELS
+
+    def model_name(self, typed: str) -> str:
+        """The name of the model that `typed` spells in any letter case, or else `typed` itself."""
+        return next((name for name in self.models if name.lower() == typed.lower()), typed)
 
     def module(self, name: str) -> ModuleType:
         """One of the modules that both subpackages have, such as "settings"."""

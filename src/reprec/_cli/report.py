@@ -5,9 +5,11 @@ from typing import Annotated
 
 from typer import Argument
 
+from reprec._cli.terminal import say
+
 
 def report(folder: Annotated[Path, Argument(help="A run's folder.")]) -> None:
     """Rebuild a run's report from its tables."""
     from reprec._cli.experiments import build_report
 
-    print(f"Report: {build_report(folder)}")
+    say(f"Report: {build_report(folder)}")

@@ -12,10 +12,10 @@ from reprec._cli import options as opt
 def run(
     context: typer.Context,
     config: Annotated[str, Option(metavar="FILE|NAME", help="A config file, or a shipped one.")],
-    out: Annotated[Path, Option(help="Each run gets a new folder in here.")] = Path("runs"),
+    out: opt.RunsOut = Path("runs"),
     overrides: opt.Overrides = None,
     quick: Annotated[bool, Option("--quick", help="One seed and little training.")] = False,
-    jobs: Annotated[int | None, Option(min=1, help="Fits at once. [default: cores, to 8]")] = None,
+    jobs: opt.Jobs = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run the fits on this Dask cluster.")
     ] = None,

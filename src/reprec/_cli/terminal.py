@@ -21,9 +21,19 @@ def harmless(text: str) -> str:
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
-def note(text: object) -> None:
+def harmless_lines(text: str) -> str:
+    """As `harmless`, but line breaks stay."""
+    return "\n".join(map(harmless, text.split("\n")))
+
+
+def say(text: str) -> None:
+    """Print a result on standard output."""
+    print(harmless_lines(text), flush=True)
+
+
+def note(text: str) -> None:
     """Tell the user something on standard error, apart from the results."""
-    print(*map(harmless, str(text).split("\n")), sep="\n", file=sys.stderr, flush=True)
+    print(harmless_lines(text), file=sys.stderr, flush=True)
 
 
 def print_json(value: Any) -> None:

@@ -10,7 +10,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from reprec._cli.output.answer import Answer
-from reprec._cli.terminal import harmless
+from reprec._cli.terminal import harmless, harmless_lines
 from reprec.errors import ConfigError
 
 MAX_ROWS = 2**20 - 1
@@ -46,7 +46,7 @@ def write_workbook(answer: Answer, path: Path) -> None:
 
 def _cell(sheet: Any, value: Any) -> Any:
     if isinstance(value, str):
-        cell = WriteOnlyCell(sheet, "\n".join(map(harmless, value.split("\n"))))
+        cell = WriteOnlyCell(sheet, harmless_lines(value))
         cell.data_type = "s"  # openpyxl would take "=1+1" for a formula
     else:
         cell = WriteOnlyCell(sheet, None if pd.isna(value) else value)
