@@ -67,6 +67,13 @@ def test_bad_files_get_clear_errors(tmp_path, monkeypatch):
         reprec.load(path)
 
 
+def test_a_file_still_opens_once_the_format_has_moved_on(tmp_path, monkeypatch):
+    storage.write(tmp_path / "file", [1])
+    written_in = storage.FORMAT_VERSION
+    monkeypatch.setattr(storage, "FORMAT_VERSION", written_in + 1)
+    assert storage.read_plain(tmp_path / "file") == ([1], written_in)
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     (tmp_path / "file").write_text("old")
     with pytest.raises(KeyboardInterrupt), atomic(tmp_path / "file") as scratch:

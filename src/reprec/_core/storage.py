@@ -22,6 +22,7 @@ from reprec._core.settings import Settings
 from reprec.errors import DataError
 
 FORMAT_VERSION = 2
+_FIRST_WITH_CHECKSUM = 2
 _OUTLINE = "header.json"
 _CHECKSUM = "sha256"
 T = TypeVar("T")
@@ -113,10 +114,10 @@ def build(value: Any) -> Any:
 
 
 def _verify(arrays: dict[str, np.ndarray], version: int) -> None:
-    if version == 1 and _CHECKSUM not in arrays:  # format 1 had none
+    if version == 1 and _CHECKSUM not in arrays:
         return
     stated = arrays.pop(_CHECKSUM).tobytes()
-    if version != FORMAT_VERSION or stated != _checksum(arrays):
+    if version < _FIRST_WITH_CHECKSUM or stated != _checksum(arrays):
         raise ValueError("The content does not match its checksum.")
 
 
