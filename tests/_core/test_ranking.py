@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reprec._core.ids import Vocabulary
-from reprec._core.ranking import top_n
-from reprec.errors import ReprecError, UnknownIdError
+from reprec._core.ranking import cutoffs, top_n
+from reprec.errors import ConfigError, ReprecError, UnknownIdError
 
 
 @given(
@@ -29,6 +29,11 @@ def test_top_n_is_a_full_sort(seed, width, n, levels):
 def test_nan_is_refused():
     with pytest.raises(ReprecError, match="NaN"):
         top_n(np.array([[1.0, np.nan, 2.0]]), 1)
+
+
+def test_a_wrong_cutoff_is_called_k():
+    with pytest.raises(ConfigError, match=r"^k must be a whole number"):
+        cutoffs([5, 0])
 
 
 def test_ids_are_exact_apart_from_how_accents_are_composed():

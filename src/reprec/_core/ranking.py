@@ -36,16 +36,16 @@ def score_table(
     return scores
 
 
-def list_length(n: int) -> int:
-    """`n`, checked to be a whole number of at least 1."""
+def list_length(n: int, name: str = "n") -> int:
+    """`n`, checked to be a whole number of at least 1. `name` is what the user knows it as."""
     if isinstance(n, bool) or not hasattr(n, "__index__") or n < 1:
-        raise ConfigError(f"n must be a whole number of at least 1, not {n!r}.")
+        raise ConfigError(f"{name} must be a whole number of at least 1, not {n!r}.")
     return operator.index(n)
 
 
 def cutoffs(k: Any) -> list[int]:
     """The list lengths that `evaluate` was asked for, checked."""
-    if lengths := [list_length(each) for each in (k if is_many(k) else [k])]:
+    if lengths := [list_length(each, "k") for each in (k if is_many(k) else [k])]:
         return list(dict.fromkeys(lengths))
     raise ConfigError("Give evaluate at least one k.")
 
