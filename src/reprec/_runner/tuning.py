@@ -86,4 +86,5 @@ def _suggest(trial: Any, name: str, values: Range) -> Any:
     if values.choices:
         return values.choices[trial.suggest_categorical(name, range(len(values.choices)))]
     drawn = trial.suggest_float(name, values.low, values.high, log=values.log)
-    return float(f"{drawn:.2g}")  # so the winner, as printed, is exactly what was tried
+    rounded = float(f"{drawn:.2g}")  # so the winner, as printed, is exactly what was tried
+    return min(max(rounded, values.low), values.high)
