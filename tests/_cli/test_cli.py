@@ -60,6 +60,15 @@ def test_an_exclusion_file_is_counted_and_may_be_an_earlier_list(ask, reprec, tm
     assert json.loads(out) == [] and "knows 10 of the 10 ids" in errors
 
 
+def test_a_tilde_that_the_shell_left_means_the_home_folder(ask, reprec, tmp_path, monkeypatch):
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "me.txt").write_text("7\nNA\n")
+    assert ask("recommend r --like-file=~/me.txt").equals(ask("recommend r --like 7 NA"))
+    assert "should hold `key: value` lines" in reprec("run --config=~/me.txt")[2]
+    assert f"{tmp_path} is not a finished run" in reprec("report ~")[2]
+
+
 def test_a_name_may_be_typed_with_the_surname_first(reprec, tmp_path):
     (tmp_path / "p.csv").write_text("year,title,authors\n2020,A,Ada Lo|Bo\n2020,B,Bo|Cy Li|Di Wu\n")
     reprec("fit collaborators p.csv --model RWR --out c")

@@ -45,6 +45,8 @@ def test_numbers_and_overrides(read):
         ("methods: {Deepwalk: }", "Did you mean 'DeepWalk'"),
         ("methods: {Mine: {model: 'nowhere:Model'}}", "cannot import the model 'nowhere:Model'"),
         ("methods: [RWR", "line "),
+        ("methods: {[[RWR]]: }", "unhashable"),
+        ("brief: !!bool perhaps", "perhaps"),
         ("", "methods: this setting is required"),
         ("methods: &loop {RWR: *loop}", "expands to over"),
     ],

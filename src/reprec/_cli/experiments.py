@@ -52,7 +52,7 @@ def build_report(folder: Path) -> Path:
     from reprec._runner.report.page import write_report
     from reprec._runner.run_folder import RunFolder
 
-    run = RunFolder(folder)
+    run = RunFolder(user_path(folder))
     if not isinstance(run.paper, str) or run.paper not in PAPERS:
         raise DataError(f"{folder}: its manifest's paper is not {' or '.join(PAPERS)}.")
     layout = PAPERS[run.paper].experiment.layout

@@ -6,7 +6,7 @@ import pandas as pd
 
 from reprec._cli.papers import Paper
 from reprec._cli.terminal import note
-from reprec._core.files import unescaped
+from reprec._core.files import unescaped, user_path
 from reprec._core.lookup import Lookup, some_of
 from reprec.errors import DataError
 
@@ -27,6 +27,7 @@ def read_exclusions(path: Path, paper: Paper, items: Lookup, encoding: str) -> l
 def _listed(
     path: Path, paper: Paper, encoding: str, as_written: bool = False
 ) -> tuple[list[str], list[str]]:
+    path = user_path(path)
     if not path.is_file():
         raise DataError(f"{path}: no such file.")
     from reprec._reading.formats import plain_list  # most queries name no file

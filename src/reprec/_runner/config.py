@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from ruamel.yaml import YAML, YAMLError
 
+from reprec._core.files import user_path
 from reprec._runner.shared_keys import Config
 from reprec.errors import ConfigError
 
@@ -31,8 +32,9 @@ def shipped_configs() -> dict[str, Path]:
 
 def find_config(name: str) -> Path:
     """The config file at the path `name`, or the shipped one of that name."""
-    if Path(name).is_file():
-        return Path(name)
+    path = user_path(name)
+    if path.is_file():
+        return path
     shipped = shipped_configs()
     if name not in shipped:
         raise ConfigError(f"{name}: no such config file. Shipped configs: {', '.join(shipped)}.")
@@ -90,7 +92,7 @@ def _parse_yaml(text: str | bytes, where: str) -> Any:
         values = YAML(typ="safe", pure=True).load(text)
     except RecursionError:
         raise ConfigError(f"{where} is nested too deeply for a config.") from None
-    except (YAMLError, ValueError) as error:
+    except (YAMLError, KeyError, TypeError, ValueError) as error:  # it lets Python's own through
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         place = f"{where}, line {mark.line + 1}" if mark else where
