@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 Cells = TypeVar("Cells", "pd.DataFrame", "pd.Series")
 
 _OWNER_ONLY = 0o600
-_FORMULA = re.compile(r"^(?='*(?:[\t\r]|\s*[=+\-@]))")
-_ESCAPE = re.compile(r"^'(?='*(?:[\t\r]|\s*[=+\-@]))")
+_BEFORE_A_FORMULA = r"(?='*(?:[\t\r]|\s*[=+\-@]))"
+"""Text that has apostrophes there already gets one more, so that `unescaped` gives it back."""
+_FORMULA = re.compile(f"^{_BEFORE_A_FORMULA}")
+_ESCAPE = re.compile(f"^'{_BEFORE_A_FORMULA}")
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:

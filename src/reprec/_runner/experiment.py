@@ -17,7 +17,7 @@ from reprec._runner.fingerprint import versions
 from reprec._runner.jobs import Runner, peak_memory_mb
 from reprec._runner.outcome import Outcome
 from reprec._runner.private_paths import without_folders
-from reprec._runner.report.opening import outcome_sentence, short_table, usual_ndcg
+from reprec._runner.report.opening import outcome_text, short_table
 from reprec._runner.report.page import Layout, write_report
 from reprec._runner.run_folder import RunFolder, write_run
 from reprec._runner.shared_keys import Config
@@ -74,7 +74,7 @@ class Experiment:
         run = RunFolder(write_run(out, f"{name}-{started:%Y%m%d-%H%M%S}", outcome, manifest))
         if show:
             show(short_table(run))
-        say(f"{outcome_sentence(run)} {usual_ndcg(run)}".strip())
+        say(outcome_text(run))
         report = write_report(run, self.layout)
         if show and not run.only_searched:
             say(f"LaTeX: {run.path / 'latex' / 'results.tex'}")

@@ -127,10 +127,8 @@ def ranked_methods(rows: pd.DataFrame, measure: str) -> Figure:
 
 def search(trials: pd.DataFrame, metric: str) -> Figure:
     """Each trial's score, under the best so far."""
-    order, parts = (
-        list(trials["method"].unique()),
-        trials.groupby(["experiment", "method"], sort=False),
-    )
+    order = list(trials["method"].unique())
+    parts = trials.groupby(["experiment", "method"], sort=False)
     figure, axes = panels(len(parts), 4, size=(2.5, 2))
     for panel, ((experiment, method), rows) in zip(axes, parts, strict=True):
         style = look(order.index(method))

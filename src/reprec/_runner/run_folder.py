@@ -16,6 +16,8 @@ from reprec._runner.outcome import Outcome
 from reprec.errors import DataError
 
 RUN_FORMAT = 2
+_SIMULATED = "-simulated"
+"""Ends each experiment's name in `results.csv`, so that a copy of it still says what it is."""
 _TEXT_COLUMNS = [
     *("experiment", "method", "setting", "protocol", "metric"),
     *("reference", "claim", "verdict"),
@@ -28,8 +30,8 @@ def write_run(out: Path, stem: str, outcome: Outcome, manifest: dict[str, Any]) 
     folder = _new_folder(out, stem, marks)
     results = outcome.results.reindex(columns=[*RESULT_COLUMNS, "reference", *GAIN_COLUMNS])
     claims = outcome.claims[CLAIM_COLUMNS]
-    if manifest["simulated"]:  # a table copied out of its folder still says what it is
-        results = results.assign(experiment=results["experiment"] + "-simulated")
+    if manifest["simulated"]:
+        results = results.assign(experiment=results["experiment"] + _SIMULATED)
     if reason := why_no_verdict(manifest):
         claims = claims.assign(verdict=f"none: {reason}")
     write_text(folder / "results.csv", csv_text(results))
@@ -78,7 +80,7 @@ class RunFolder:
         tables["results"] = _read_csv(path / "results.csv", RESULT_COLUMNS)
         tables["claims"] = _read_csv(path / "claims.csv", CLAIM_COLUMNS)
         tables["results"]["experiment"] = tables["results"]["experiment"].str.removesuffix(
-            "-simulated"
+            _SIMULATED
         )
         try:
             if version == 1:

@@ -84,8 +84,7 @@ class Config(Settings):
     @property
     def headline_function(self) -> Metric:
         """The headline metric as an evaluator takes it: a name of ours, or a user's function."""
-        name = self.headline.metric
-        return find_metric(name if ":" in name else name.lower())
+        return find_metric(_normalised(self.headline.metric))
 
     @property
     def headline_metric(self) -> str:
@@ -95,7 +94,7 @@ class Config(Settings):
     def _metrics_with(self, papers: Sequence[str]) -> list[str]:
         """Every metric of the run: the paper's unless `brief`, the headline, and `metrics`."""
         names = [*([] if self.brief else papers), self.headline.metric, *self.metrics]
-        return list(dict.fromkeys(name if ":" in name else name.lower() for name in names))
+        return list(dict.fromkeys(map(_normalised, names)))
 
     def _check_metrics(self, metrics: Sequence[str], known: Sequence[str]) -> None:
         checked_metrics([find_metric(name) for name in metrics], known)
@@ -117,3 +116,8 @@ class Config(Settings):
             for key, values in space.items():
                 for value in values.choices or (values.low, values.high):
                     catalogue.check(label, {**entries[label], key: value})
+
+
+def _normalised(metric: str) -> str:
+    """A name of ours may have any letter case, and a `module:function` may not."""
+    return metric if ":" in metric else metric.lower()

@@ -11,7 +11,7 @@ from reprec._core.metric_names import LOWER_IS_BETTER, title
 from reprec._runner.figures import ranked_methods
 from reprec._runner.models import is_own
 from reprec._runner.report.parts import ABOVE, BELOW, Part, Plot
-from reprec._runner.report.wide import gain_text, mark, mean_text, names_of, p_text
+from reprec._runner.report.wide import gain_text, mark, mean_text, names_of, p_text, references_of
 from reprec._runner.run_folder import RunFolder, why_no_verdict
 
 _WHERE = {
@@ -41,7 +41,7 @@ def opening(run: RunFolder) -> list[Part]:
     parts: list[Part] = [f"{data['description']} {data['split']}".strip()]
     if len(run.claims) and not why_no_verdict(run.manifest):
         parts.append(_claims_sentence(run.claims))
-    parts.append(f"{outcome_sentence(run)} {usual_ndcg(run)}".strip())
+    parts.append(outcome_text(run))
     if run.config["tuning"] and not run.only_searched:
         parts.append(f"Tuned on validation data: {', '.join(run.config['tuning']['spaces'])}.")
     elif run.config["brief"] and not run.config["tuning"]:
@@ -68,6 +68,11 @@ def headline_rows(run: RunFolder) -> pd.DataFrame:
     rows["own"] = rows["model"].map(is_own)
     lowest_first = run.manifest["headline"]["metric"] in LOWER_IS_BETTER
     return rows.sort_values("mean", ascending=lowest_first, kind="stable", ignore_index=True)
+
+
+def outcome_text(run: RunFolder) -> str:
+    """The outcome, with any caveat on its metric, as the report and the terminal give it."""
+    return f"{outcome_sentence(run)} {usual_ndcg(run)}".strip()
 
 
 def outcome_sentence(run: RunFolder) -> str:
@@ -107,8 +112,7 @@ def short_table(run: RunFolder) -> pd.DataFrame:
     records = rows.to_dict("records")
     table = pd.DataFrame({"method": rows["name"]})
     table[title(headline["metric"], headline["k"])] = [mean_text(row) for row in records]
-    references = rows.loc[rows["reference"] != "", "reference"].unique()
-    if len(references):
+    if references := references_of(rows):
         is_reference = rows["reference"] == rows["name"]
         gains = pd.Series([gain_text(row) for row in records])
         over = f"gain over {references[0]}" if len(references) == 1 else "gain"

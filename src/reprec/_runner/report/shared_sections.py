@@ -15,6 +15,7 @@ from reprec._runner.report.wide import (
     mean_text,
     names_of,
     p_text,
+    references_of,
     wide,
     with_intervals,
 )
@@ -75,7 +76,7 @@ def _tables(rows: pd.DataFrame, subject: str, meaning: str, suffix: str) -> list
     index = [column for column in Key._fields if (rows[column] != usual.get(column)).any()]
     rows = rows.assign(setting=rows["setting"].replace(DEFAULT, ""))
     compared = rows[(rows["reference"] != "") & (rows["reference"] != rows["name"])]
-    references = compared["reference"].unique()
+    references = references_of(compared)
     against = references[0] if len(references) == 1 else "the reference that the gains name"
 
     notes = [f"{subject}: {meaning}.", "The best is in bold."]
@@ -105,8 +106,8 @@ def _unfolded(tables: list[Table]) -> list[Table]:
 
 def _headline_gains(run: RunFolder) -> list[Table]:
     rows = headline_rows(run)
-    references = rows.loc[rows["reference"] != "", "reference"].unique()
-    if not len(references) or len(rows) < 2:
+    references = references_of(rows)
+    if not references or len(rows) < 2:
         return []
     lines = []
     for row in rows.to_dict("records"):

@@ -57,6 +57,11 @@ def names_of(rows: pd.DataFrame) -> list[str]:
     return [Key(*key).name for key in rows[list(Key._fields)].to_numpy()]
 
 
+def references_of(rows: pd.DataFrame) -> list[str]:
+    """The names of the methods that `rows` are compared with."""
+    return [name for name in rows["reference"].unique() if name]
+
+
 def mean_text(row: Any, column: str = "mean", digits: int = 4) -> str:
     """A row's mean, or an end of its interval. A metric that is no share gets two decimals.
 
