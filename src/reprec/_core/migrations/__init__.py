@@ -1,7 +1,7 @@
 """Models from earlier formats, rewritten on load as today's code would have stored them.
 
 A step changes a `SavedModel` in place. It sees plain values and `Record`s, and never a class, so
-it keeps working however the code is renamed.
+it keeps working when a stored class or one of its fields is renamed.
 """
 
 from collections.abc import Callable
@@ -18,7 +18,7 @@ _FROM_FORMAT_1: dict[str, Callable[[SavedModel], None]] = {
     "RepoRanker": repo_ranker.as_its_one_aim,
     "Recommender": collaborator_ranker.add_unknown_facts,
 }
-"""By the model's name. The others store in format 2 what they stored in format 1."""
+"""By the name of a model's class or of a base class, so renaming one means changing its key."""
 
 
 def migrate(saved: SavedModel, version: int, kinds: list[str]) -> None:
