@@ -47,6 +47,44 @@ def test_no_person_is_invented(written, read):
 
 
 @pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("Ada Lo, PhD", ["Ada Lo"]),
+        ("Ada Lo Ph.D.; Li, Bo, MSc", ["Ada Lo", "Bo Li"]),
+        ("Ada Lo, PhD, Bo Li, MD, PhD", ["Ada Lo", "Bo Li"]),
+        ("Ada Lo, PhD, RN, Cy Wu, and Bo Li, M.D.", ["Ada Lo", "Cy Wu", "Bo Li"]),
+        (["Ada Lo, PhD", "Bo Li, Jr., MD"], ["Ada Lo", "Bo Li Jr."]),
+        ("Lo, A., PhD, Li, B., MSc", ["A. Lo", "B. Li"]),
+        ("Lo, PhD, Ada", ["Ada Lo"]),
+        ("Ada B. Lo, MD", ["Ada B. Lo"]),
+        ("Lo, MD; Garcia Paz, M.D.; Noy, Ph. D.", ["MD Lo", "M.D. Garcia Paz", "Ph. D. Noy"]),
+        ("van Dam, MD, PhD", ["MD van Dam"]),
+        ("Lo MD, Li B", ["Lo MD", "Li B"]),
+        ("Ada Lo; Polar Network of PhD", ["Ada Lo", "Polar Network of PhD"]),
+    ],
+)
+def test_degrees_are_dropped_and_initials_are_not(written, read):
+    assert bylines([written]) == [read]
+    assert bylines([written, "Oz, Ed", "Oz, Di", "Oz, Al"])[0] == read
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("Ada Lo / Bo Li / Cy Wu", ["Ada Lo", "Bo Li", "Cy Wu"]),
+        ("Lo, Ada / Li, B.", ["Ada Lo", "B. Li"]),
+        ("Ada Lo, PhD / Bo Li; Cy Wu", ["Ada Lo", "Bo Li", "Cy Wu"]),
+        ("Ada Lo/Bo Li", ["Ada Lo/Bo Li"]),
+        ("WHO / UNICEF", ["WHO / UNICEF"]),
+        ("Ada Lo / Moen University", ["Ada Lo / Moen University"]),
+        ("Ivan Petrov / Иван Петров", ["Ivan Petrov / Иван Петров"]),
+    ],
+)
+def test_a_spaced_slash_parts_only_whole_names(written, read):
+    assert bylines([written]) == [read]
+
+
+@pytest.mark.parametrize(
     "cell",
     [
         "['Ada Lo' \"Bo O'Li\"]",

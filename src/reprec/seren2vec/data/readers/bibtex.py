@@ -169,7 +169,7 @@ def _person(name: str) -> str:
     if re.match(r"(?:family|given|prefix) *=", name):
         parts = {key.strip(): text for key, _, text in (x.partition("=") for x in name.split(","))}
         return VERBATIM + _decode(" ".join(parts.get(key, "") for key in _NAME_PARTS))
-    if not re.search(r"\{[^{}]*(?:[,;&]| and )[^{}]*\}", name):
+    if not re.search(r"\{[^{}]*(?:[,;&]| and | / )[^{}]*\}", name):
         return _decode(name)
     found = names.parse_single_name_into_parts(name, strict=False)
     return VERBATIM + _decode(" ".join([*found.first, *found.von, *found.last, *found.jr]))

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -15,7 +16,7 @@ from reprec.seren2vec.data.readers.names import (
     plain_name,
 )
 
-MAY_BE_SEVERAL = r"[,;|\n]|\s(?:and|AND|&)\s"
+MAY_BE_SEVERAL = r"[,;|\n]|\s(?:and|AND|&|/)\s"
 """A text without any of these is one name."""
 _AND = re.compile(r"(?:,\s|\s)\s?(?:and|AND|&)\s|\n")
 _COMMA = re.compile(rf",(?! *(?:{SUFFIX}) *(?:,|$))")
@@ -68,7 +69,7 @@ def split_byline(text: str, is_entry: bool, habits: Habits) -> list[str] | None:
             named = [piece for piece in pieces if plain_name(piece)]
             if len(named) > 1 and not all(" " in piece.strip(" ,") for piece in named):
                 pieces = [entry]
-        for piece in pieces:
+        for piece in itertools.chain.from_iterable(map(_split_at_slashes, pieces)):
             found = _split_at_commas(piece, habits.commas_part_people, is_entry)
             if found is None:
                 return None
@@ -80,6 +81,19 @@ def may_be_two(name: str) -> bool:
     """Whether commas have whole names on both sides, as in `Ada Lo, Bo Li`."""
     parts = _comma_parts(name)
     return len(parts) > 1 and all(map(_is_whole_name, parts))
+
+
+def _split_at_slashes(text: str) -> list[str]:
+    """`Ada Lo / Bo Li` is two people; a name beside its employer or its transliteration is not."""
+    parts = [part.strip() for part in text.split(" / ")]
+    if len(parts) < 2 or not all(map(_is_a_persons_name, parts)):
+        return [text]
+    scripts = {unicodedata.name(part[0], "").partition(" ")[0] for part in parts}
+    return parts if len(scripts) == 1 else [text]
+
+
+def _is_a_persons_name(text: str) -> bool:
+    return _is_whole_name(text) and text.count(",") < 2 and not is_organisation(text)
 
 
 def _split_at_commas(text: str, part_people: bool, is_entry: bool) -> list[str] | None:

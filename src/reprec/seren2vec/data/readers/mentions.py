@@ -134,6 +134,9 @@ def _tidied(found: pd.Series) -> pd.Series:
     bracketed = found.str.fullmatch(_IN_BRACKETS)  # Spark and Java write lists without quotes
     if bracketed.any():
         found = found.mask(bracketed, found.str.slice(1, -1))
+    titled = found.str.contains(names.DEGREE)
+    if titled.any():
+        found[titled] = [names.without_degrees(text) for text in found[titled]]
     # PubMed closes `Smith J, Lee K.` with a full stop.
     is_text = ~found.str.startswith(MARK)
     bare = (is_text & found.str.contains(_BARE_INITIALS)).sum()

@@ -41,6 +41,13 @@ _DOTTED = re.compile(r"(?:[^\W\d_]\.[ -]*|[A-Z][hu]\.[ -]*)+[A-Z]?")  # Yu. and 
 _TYPESET = str.maketrans({"‐": "-", "‑": "-", "–": "-", "’": "'", "`": "'", ",": " "})
 _DIGIT = re.compile(r"\d")
 _VOWEL = re.compile("[AEIOUYÀ-ÆÈ-ÏÒ-ÖØ-Ý]")
+_SURE_DEGREE = r"(?:Ph\.?D|[BMD]\.?Sc|[MD]\.?Phil|Pharm\.?D|Dr\.?PH)\.?"
+_DEGREE_OR_INITIALS = r"(?:M\.? ?[DSA]|Ph\. D|B\.?[SA]|PHD|MPH|MBA|MBBS|RN|DDS|DVM)\.?"
+"""`Van Dam, MD` may be M. D. van Dam, and `Van Dam, Ph. D.` a Philippe."""
+DEGREE = rf"(?:,? +|,){_SURE_DEGREE}|, *{_DEGREE_OR_INITIALS}"
+"""A text without this holds no degree."""
+_DEGREES = re.compile(rf"(?:{DEGREE})+(?= *(?:$|[,;|\n\x1f])| (?:and|&|/) )(?P<comma> *, *)?")
+_LAST_NAMED = re.compile(rf"([^,;|\n\x1f]*)(?:, *(?:{SUFFIX}))?$")
 _MOST_INITIALS = 3
 """In a run of capitals such as `JRA`. Longer ones are words, if they can be spoken."""
 
@@ -58,9 +65,42 @@ def plain_name(name: str) -> str:
         name = name.removeprefix(VERBATIM).strip()
     else:
         name = _AFTER_A_LAST_NAME.sub("", _BEFORE_A_LAST_NAME.sub("", name))
+        name = without_degrees(name)
         if "," in name:  # EndNote closes an organisation's name with a comma
             name = name.rstrip(", ") if is_organisation(name) else _turned_round(name)
     return "" if name.lower() in _NOBODY else name
+
+
+def without_degrees(byline: str) -> str:
+    """A name, or a whole byline, without the academic degrees that follow names.
+
+    Capitals such as MD go only where they cannot be initials: after another degree, after a name
+    that has an initial already, or after a full name in a byline that has a degree such as PhD.
+
+    >>> [without_degrees(x) for x in ("Ada Lo, PhD, Bo Li, MD", "A. Lo, MD", "Van Dam, MD")]
+    ['Ada Lo and Bo Li', 'A. Lo', 'Van Dam, MD']
+    """
+
+    def replacement(degrees: re.Match[str]) -> str:
+        before, after = byline[: degrees.start()], byline[degrees.end() :]
+        name = re.split(" (?:and|&|/) ", _LAST_NAMED.findall(before)[0])[-1].strip()
+        if not name or is_organisation(name):
+            return degrees[0]
+        has_initial = bool(re.search(r"\b[A-Z]\.", name))
+        is_full = sum(word.lower() not in _PARTICLES for word in name.split()) > 1
+        first, comma = re.findall(DEGREE, degrees[0])[0], degrees["comma"] or ""
+        is_degree = (
+            re.search(_SURE_DEGREE, first)
+            or (has_initial and re.sub("[, .]", "", first) == "MD")
+            or ((has_initial or is_full) and re.search(rf"[, ]{_SURE_DEGREE}", byline))
+        )
+        if not is_degree:
+            return first + comma if re.search(_SURE_DEGREE, degrees[0]) else degrees[0]
+        # The degrees showed that a person ends here, which a bare comma would leave open.
+        next_is_a_name = after[:1].isupper() and not _SUFFIX.fullmatch(after.split(",")[0])
+        return " and " if comma and next_is_a_name and (has_initial or is_full) else comma
+
+    return _DEGREES.sub(replacement, byline)
 
 
 def _turned_round(name: str) -> str:
