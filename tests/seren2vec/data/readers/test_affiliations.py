@@ -23,6 +23,10 @@ def affiliations(**columns):
         ("Polar Institute, College Station, TX, USA", "Polar Institute"),
         ("Dept of Ice, University of California, Davis, CA", "University of California Davis"),
         ("Ice Lab, University College London, London", "University College London"),
+        ("Clinical Instructor, Fjord Medical City, Norway.", "Fjord Medical City"),
+        ("Fjord Hospital, Lab Manager, Oslo", "Fjord Hospital"),
+        ("Professor of Clinical Law at the Polar Institute, Oslo", "Polar Institute"),
+        ("Hospital Professor Edgard Santos, Salvador, Brazil", "Hospital Professor Edgard Santos"),
     ],
 )
 def test_an_address_gives_its_employer_and_no_street_or_town(address, institution):
@@ -40,6 +44,18 @@ def test_an_address_gives_its_employer_and_no_street_or_town(address, institutio
 def test_no_part_of_a_name_is_taken_for_an_address(addresses):
     columns = {"Authors": "van Dam, Jan R.; Sunarno", "Authors with affiliations": addresses}
     assert affiliations(**columns) == [["Acme"], ["Univ Bali"]]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "Clinical Instructor; Research Fellow, Acme",
+        [["Clinical Instructor"], ["Research Fellow, Acme"]],
+    ],
+)
+def test_a_job_title_is_no_institution(given):
+    assert affiliations(Authors="Lo A.; Li B.", author_affiliations=[given]) == [[], ["Acme"]]
+    assert affiliations(Authors="Lo A.", author_affiliations=[[["Clinical Instructor"]]]) is None
 
 
 def test_the_list_of_scopus_is_not_in_the_authors_order():

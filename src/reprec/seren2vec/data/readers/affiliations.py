@@ -29,6 +29,12 @@ _OTHER_EMPLOYER = re.compile(
     re.IGNORECASE,
 )
 _SUBUNIT = re.compile(r"(?:dep(?:t\b|art)|division|faculty|school of|chair of)", re.IGNORECASE)
+_JOB_TITLE = (
+    r"(?i)^\s*(?:[\w.-]+ ){0,3}(?:professor|instructor|lecturer|fellow|student|candidate|resident"
+    r"|researcher|scientist|director|manager|consultant|engineer|assistant|associate)"
+    r"(?:(?: (?:of|in) [^,]+?)? at (?:the )?| of the | (?:of|in) [^,]+|\s*(?:,|\.?$))"
+)
+"""Up to where an employer may start: `Clinical Instructor`, `Professor of Law at`."""
 _PLACE = re.compile(
     r"(?:\d[\w-]* .*\b)?(?:Univ\w*|College|Hospital|Institute)\.? "
     r"(?:Ave|Avenue|Blvd|Boulevard|City|Dr|Drive|Park|Parkway|Place|Rd|Road|Station|Street|Way)"
@@ -48,13 +54,14 @@ _CONTRACTIONS = {"national": "natl", "center": "ctr", "centre": "ctr", "technica
 
 @lru_cache(2**16)
 def institutions_in(address: str) -> tuple[str, ...]:
-    """The employers that an address names, without departments, streets and towns.
+    """The employers that an address names, without job titles, departments, streets and towns.
 
     >>> institutions_in("Dept. of Physics, University of Oslo, 0316 Oslo, Norway.")
     ('University of Oslo',)
     """
     address = _CALIFORNIA.sub(r"\1 \2", " ".join(address.split()))
-    parts = [part for piece in re.split("[,;]", address) if (part := piece.strip(" ."))]
+    pieces = (re.sub(_JOB_TITLE, "", piece) for piece in re.split("[,;]", address))
+    parts = [part for piece in pieces if (part := piece.strip(" ."))]
     parts = [part for part in parts if "@" not in part and not _PLACE.fullmatch(part)]
     employers = [part for part in parts if not _SUBUNIT.match(part)] or parts
     universities = [part for part in employers if _UNIVERSITY.search(part)]
@@ -114,6 +121,8 @@ def _named_or_addressed(text: str) -> Iterable[str]:
 
 def _is_address(text: str) -> bool:
     """A name may have one comma, as `University of California, Davis` does; an address has more."""
+    if re.match(_JOB_TITLE, text):
+        return True
     return text.count(",") > 1 or ("," in text and bool(_SUBUNIT.match(text.strip())))
 
 
@@ -163,13 +172,11 @@ def affiliation_rows(mentions: pd.DataFrame, intake: Intake) -> pd.DataFrame:
 
 def _without_addresses(listed: pd.Series) -> pd.Series:
     """Crossref and AMiner give each author's whole address where OpenAlex gives a name."""
-    has_comma = listed.str.contains(",", regex=False)
-    if not has_comma.any():
+    doubtful = listed.str.contains(",", regex=False) | listed.str.contains(_JOB_TITLE)
+    if not doubtful.any():
         return listed
-    named = {
-        text: INNER_MARK.join(_named_or_addressed(text)) for text in listed[has_comma].unique()
-    }
-    listed[has_comma] = listed[has_comma].map(named).array
+    named = {text: INNER_MARK.join(_named_or_addressed(text)) for text in listed[doubtful].unique()}
+    listed[doubtful] = listed[doubtful].map(named).array
     return entries_of(listed, INNER_MARK)
 
 
