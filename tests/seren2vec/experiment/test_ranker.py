@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from reprec._cli.experiments import find_config, load_config, run_experiment
+from reprec._runner.jobs import Runner
 from reprec._runner.report import RunFolder
-from reprec.seren2vec import CollaboratorRanker, FrequentCoauthors
+from reprec.seren2vec import CollaboratorRanker, FrequentCoauthors, Split
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.evaluation.experts import author_found
 from reprec.seren2vec.evaluation.lists import top_lists
-from reprec.seren2vec.experiment import ranker_newcomers
+from reprec.seren2vec.experiment import ranker, ranker_newcomers
+from reprec.seren2vec.experiment.plan import fit_methods
 from reprec.seren2vec.experiment.run import load
 
 
@@ -73,8 +75,25 @@ def test_newcomers_are_unknown_to_the_model_and_meet_no_former_coauthor(simulate
 
 @pytest.mark.parametrize("name", ["dblp-ranker-dial", "dblp-ranker-ablation"])
 def test_the_other_configs_change_only_the_ranker(name):
-    swept = [arm for arm in load_config(find_config(name)).all_methods() if arm.change]
-    assert {arm.model for arm in swept} == {"CollaboratorRanker"}
+    swept = [method for method in load_config(find_config(name)).all_methods() if method.change]
+    assert {method.model for method in swept} == {"CollaboratorRanker"}
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_corpus_in_which_nobody_is_new_gives_no_warning(tmp_path):
+    papers, path = tmp_path / "papers.csv", tmp_path / "tiny.yaml"
+    papers.write_text("year,title,authors\n2010,Graph mining,a|b|c\n2011,Graph search,a|b\n")
+    path.write_text(
+        f"paper: seren2vec\ndata: {{paths: ['{papers}']}}\nmethods: {{CollaboratorRanker: }}"
+    )
+    config, runner = load_config(path, []), Runner(tmp_path / "cache")
+    data = load(config).data
+    evaluator, split = data.evaluator, Split(data.train, data.test)
+    graph, targets = evaluator.truth.graph, evaluator.targets
+    fits = fit_methods(config.all_methods(), [0], data.train, graph, targets, 5, runner)
+    reach = ranker.study(config, split, fits, evaluator, runner)["ranker_reach"]
+    means = reach.set_index("metric")["mean"]
+    assert means["precision"] == 0 and np.isnan(means["distance"])
 
 
 def test_author_found_on_a_worked_case(as_corpus):
