@@ -317,9 +317,7 @@ class Recommender(Model[S]):
         mean = np.where(absent, np.float32(self.unrelated), scores).mean(axis=0)
         return np.where(absent.all(axis=0), np.float32(-np.inf), mean)[None]
 
-    def _evidence(
-        self, starts: Sequence[int], chosen: NDArray[np.int64], titles: Sequence[str]
-    ) -> list[list[str]]:
+    def _evidence(self, starts: Sequence[int], chosen: NDArray[np.int64]) -> list[list[str]]:
         """Kinds of evidence, each with a phrase (or "") for every chosen author."""
         return [
             path_reasons(self.graph_, self.authors_, starts, chosen),
@@ -330,12 +328,12 @@ class Recommender(Model[S]):
         self, rows: NDArray[np.int64], lists: TopLists, wanted: Wanted
     ) -> dict[str, Any]:
         """The columns that `why=True` adds."""
-        return self._evidence_columns([[row] for row in rows], [], lists)
+        return self._evidence_columns([[row] for row in rows], lists)
 
     def _explain_newcomer(
         self, coauthors: NDArray[np.int64], titles: list[str], lists: TopLists, wanted: Wanted
     ) -> dict[str, Any]:
-        return self._evidence_columns([coauthors.tolist()], titles, lists)
+        return self._evidence_columns([coauthors.tolist()], lists)
 
     def _node_attributes(self) -> dict[str, Any]:
         """For `to_networkx`: by its name, an attribute's value for every author."""
@@ -444,13 +442,11 @@ class Recommender(Model[S]):
             table.insert(0, "target", pd.array(names, dtype="str"))
         return table.join(self.facts_.table(lists.item)) if facts else table
 
-    def _evidence_columns(
-        self, starts: Sequence[Sequence[int]], titles: Sequence[str], lists: TopLists
-    ) -> dict[str, Any]:
+    def _evidence_columns(self, starts: Sequence[Sequence[int]], lists: TopLists) -> dict[str, Any]:
         reasons = []
         ends = np.searchsorted(lists.query, np.arange(len(starts) + 1))
         for query, own in enumerate(starts):
-            kinds = self._evidence(own, lists.item[ends[query] : ends[query + 1]], titles)
+            kinds = self._evidence(own, lists.item[ends[query] : ends[query + 1]])
             reasons += ["; ".join(filter(None, parts)) for parts in zip(*kinds, strict=True)]
         return {"reason": pd.array(reasons, dtype="str"), "reason_kind": "evidence"}
 

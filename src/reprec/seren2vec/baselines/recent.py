@@ -5,15 +5,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from reprec._core.statistics import latest
 from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.fading import faded
 from reprec.seren2vec.data.graph import Graph
 from reprec.seren2vec.recommender import Recommender, Scores
 from reprec.seren2vec.serendipity.rwr import Walk, restart_walk
 from reprec.seren2vec.settings import RecentRWRSettings
-
-MAX_HALF_LIVES = 20
-"""Older papers fade no further, so that no tie underflows to 0."""
 
 
 class RecentRWR(Recommender[RecentRWRSettings]):
@@ -43,16 +40,16 @@ class RecentRWR(Recommender[RecentRWRSettings]):
         settings, graph, wrote = self.settings, self.graph_, corpus.wrote
         team_size = np.diff(corpus.bylines.indptr)
         share = np.maximum(team_size - 1.0, 1.0) ** -settings.sharing
-        tie_weight = share * _faded(corpus, settings.half_life)
+        tie_weight = share * faded(corpus, settings.half_life)
         small = team_size <= settings.max_authors
         ties = (wrote[:, small] * tie_weight[small]).tocsr() @ wrote[:, small].T
         self.faded_ties_ = ties.sorted_indices()[graph.source, graph.target]
-        self.output_ = wrote @ _faded(corpus, settings.output_half_life)
+        self.output_ = wrote @ faded(corpus, settings.output_half_life)
 
     @cached_property
     def _walk(self) -> Walk:
-        faded = Graph(self.graph_.matrix(self.faded_ties_), self.graph_.component)
-        return restart_walk(faded, self.settings.restart)
+        graph = Graph(self.graph_.matrix(self.faded_ties_), self.graph_.component)
+        return restart_walk(graph, self.settings.restart)
 
     @cached_property
     def _boost(self) -> NDArray[np.float32]:
@@ -60,10 +57,3 @@ class RecentRWR(Recommender[RecentRWRSettings]):
 
     def _score_rows(self, rows: NDArray[np.int64]) -> Scores:
         return self._walk.candidate_scores(rows) * self._boost
-
-
-def _faded(corpus: Corpus, half_life: float) -> NDArray[np.float64]:
-    """Each paper's weight, halved for every `half_life` years of its age."""
-    years = corpus.papers["year"]
-    half_lives = np.clip((latest(years) - years.to_numpy()) / half_life, 0, MAX_HALF_LIVES)
-    return corpus.papers["weight"].to_numpy() * 0.5**half_lives

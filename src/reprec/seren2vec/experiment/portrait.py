@@ -11,7 +11,7 @@ from reprec.seren2vec.experiment.evaluator import Evaluator, Fit
 from reprec.seren2vec.experiment.job import mapped_authors
 from reprec.seren2vec.experiment.plan import measure_each, settings_of
 from reprec.seren2vec.serendipity.areas import agreement, labelled_areas, papers_by_area
-from reprec.seren2vec.serendipity.weights import Measures, edge_weights
+from reprec.seren2vec.serendipity.weights import Measures, edge_scores
 from reprec.seren2vec.settings import WeightSettings
 
 _READABLE_COAUTHORS = 12
@@ -35,14 +35,7 @@ def portrait(
     if not measures.suit(graph):  # its max_authors is not the evaluator's
         return {}
     words = [", ".join(topic) for topic in measures.topic_words]
-    scores = pd.DataFrame(
-        {
-            "relevance": measures.relevance,
-            "unexpectedness": measures.unexpectedness,
-            "value": measures.eigenvector[graph.target],
-            "weight": edge_weights(graph, measures, settings),
-        }
-    )
+    scores = pd.DataFrame(edge_scores(graph, measures, settings))
     tables = {
         "topics": pd.DataFrame({"share": measures.topic_mix.mean(axis=0), "top words": words}),
         "scores": pd.concat([_histogram(name, column) for name, column in scores.items()]),

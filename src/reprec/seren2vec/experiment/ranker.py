@@ -10,13 +10,14 @@ from reprec._core.method_key import MAIN
 from reprec._core.statistics import bootstrap, interval, summarise
 from reprec._runner.jobs import Runner
 from reprec.seren2vec.data.corpus import Corpus, Split
+from reprec.seren2vec.embedding.vectors import unit_rows
 from reprec.seren2vec.experiment.config import ExperimentConfig
 from reprec.seren2vec.experiment.evaluator import Evaluator, Fit
 from reprec.seren2vec.experiment.plan import fit_methods, measure_each
 from reprec.seren2vec.experiment.ranker_experts import expert_table
 from reprec.seren2vec.experiment.ranker_newcomers import newcomer_table
 from reprec.seren2vec.ranker.pairs import entries, products
-from reprec.seren2vec.serendipity.areas import Areas, labelled_areas, unit_rows
+from reprec.seren2vec.serendipity.areas import Areas, labelled_areas
 from reprec.seren2vec.wanted import one_each
 
 RANKER = "CollaboratorRanker"

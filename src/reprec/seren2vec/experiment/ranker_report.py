@@ -73,9 +73,8 @@ def dial(reach: pd.DataFrame, order: list[str], k: int) -> Figure:
         points = reach[reach["metric"] == metric].assign(x=distance["mean"].to_numpy())
         points = points.sort_values("serendipity", kind="stable")
         for method, own in points.groupby("method", sort=False):
-            style = look(
-                order.index(method), ls="-" * (len(own) > 1), ms=4.5, lw=1.3, elinewidth=0.6
-            )
+            line = "-" if len(own) > 1 else ""
+            style = look(order.index(method), ls=line, ms=4.5, lw=1.3, elinewidth=0.6)
             panel.errorbar(own["x"], own["mean"], whiskers(own), label=method, **style)
             for setting, x, y in own[["serendipity", "x", "mean"]].dropna().to_numpy():
                 label = panel.annotate(f"{setting:g}", (x, y), (4, 4), textcoords="offset points")

@@ -12,8 +12,8 @@ from scipy import sparse
 from reprec._core.ids import Vocabulary
 from reprec._core.storage import storable
 from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.fading import faded
 from reprec.seren2vec.ranker.pairs import compact, scaled
-from reprec.seren2vec.ranker.profiles import faded
 from reprec.seren2vec.ranker.terms import BREAK, numbered, pair_keys
 
 PAIR_WEIGHT = 0.6
@@ -83,7 +83,7 @@ class Papers:
             begins=begins.astype(np.float16),
             ends=ends.astype(np.float16),
             bylines=compact(corpus.bylines.sign()),
-            recency=faded(corpus, _HALF_LIFE),
+            recency=faded(corpus, _HALF_LIFE).astype(np.float32),
             year=papers["year"].to_numpy(np.int32),
             venue=venue.astype(np.int32),
             venues=Vocabulary(venues, "venue"),

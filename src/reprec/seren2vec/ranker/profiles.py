@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reprec._core.ids import Vocabulary
-from reprec._core.statistics import latest
 from reprec._core.storage import storable
 from reprec.seren2vec.data.corpus import Corpus
+from reprec.seren2vec.data.fading import faded
 from reprec.seren2vec.data.graph import joint_papers
 from reprec.seren2vec.ranker.pairs import (
     compact,
@@ -40,8 +40,6 @@ _WRITERS_OUTPUT_POWER = 0.7
 """How far output lifts a writer of a word, whose share of their own words it may be little of."""
 _ROWS_AT_ONCE = 20_000
 """Authors whose uncut rows are in memory together."""
-_MAX_HALF_LIVES = 20
-"""Older papers fade no further, so that no tie underflows to 0."""
 
 
 @storable("seren2vec.Profiles", stored_as={"idf": "rarity"})
@@ -90,7 +88,7 @@ class Profiles:
         settings: RankerSettings,
     ) -> "Profiles":
         """The authors as they stand in the last year of `corpus`. `paper_words` is 1 or absent."""
-        wrote, fresh = compact(corpus.wrote), faded(corpus, settings.half_life)
+        wrote, fresh = compact(corpus.wrote), faded(corpus, settings.half_life).astype(np.float32)
         papers = compact(joint_papers(corpus, settings.max_authors).sorted_indices())
         ties = _faded_ties(wrote, fresh, papers, settings.max_authors)
         steps, itself = normalised(ties), sparse.eye_array(len(corpus.authors), dtype=np.float32)
@@ -157,13 +155,6 @@ class Profiles:
     def by_output(self) -> NDArray[np.int64]:
         """The authors, the most active first."""
         return np.argsort(-self.traits["output"], kind="stable")
-
-
-def faded(corpus: Corpus, half_life: float) -> NDArray[np.float32]:
-    """Each paper's weight, halved for every `half_life` years of its age."""
-    years = corpus.papers["year"]
-    half_lives = np.clip((latest(years) - years.to_numpy()) / half_life, 0, _MAX_HALF_LIVES)
-    return (0.5**half_lives * corpus.papers["weight"].to_numpy()).astype(np.float32)
 
 
 def strongest(mix: sparse.csr_array, rows: sparse.csr_array, count: int) -> sparse.csr_array:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from reprec._core.ids import Vocabulary
 from reprec._core.lookup import folded
+from reprec.seren2vec.data.alphabets import LETTER, UNSPACED
 
 _PREFIXES = (
     "anti|auto|bi|bio|co|de|dis|hyper|inter|intra|macro|meta|micro|mis|multi|nano|neuro|non|post"
@@ -19,10 +20,8 @@ _PREFIXES = (
 # A prefix or a single letter belongs to the next word: de-identification is no identification.
 _HYPHEN = "[-\u2010\u2011]"
 _BOUND = rf"(?:(?:{_PREFIXES}|[^\W\d_]){_HYPHEN}|(?:multi|non|semi) )*"
-# Vowel signs belong to a word, though \w lacks them: Hebrew, Arabic, and the scripts of India.
-_WORD = r"\w[\w\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3]*(?:\+\+|#)?"
+_WORD = rf"\w{LETTER}*(?:\+\+|#)?"
 _TOKEN = re.compile(rf"{_BOUND}{_WORD}|[.,:;!?()]", re.IGNORECASE)
-_UNSPACED = re.compile("[\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff]+")  # Thai, kana and Han
 _BRITISH = re.compile(r"(?<=\w{3})is(?=(?:ation|e|ed|er|ing)$)")
 
 _FUNCTION_WORDS = (
@@ -51,7 +50,7 @@ def tokens(text: str) -> list[str]:
     (['De-identification', ':', 'real', 'time', 'C++'], ['数据', '据挖', '挖掘'])
     """
     if not text.isascii():
-        text = _UNSPACED.sub(lambda run: f" {' '.join(map(''.join, pairwise(run[0])))} ", text)
+        text = UNSPACED.sub(lambda run: f" {' '.join(map(''.join, pairwise(run[0])))} ", text)
     return _TOKEN.findall(text)
 
 
@@ -84,7 +83,7 @@ def word_spans(text: str) -> list[tuple[int, int]]:
     spans, place = [], 0
     for token in tokens(text):
         start = text.index(token, place)
-        place = start + (1 if _UNSPACED.match(token) else len(token))  # those tokens overlap
+        place = start + (1 if UNSPACED.match(token) else len(token))  # those tokens overlap
         if stem(token) not in LINKS:
             spans.append((start, start + len(token)))
     return spans

@@ -11,7 +11,7 @@ from reprec.errors import DataError
 from reprec.seren2vec.data.corpus import Corpus
 from reprec.seren2vec.reasons import topic_reasons
 from reprec.seren2vec.recommender import Recommender
-from reprec.seren2vec.serendipity.weights import Measures, edge_weights
+from reprec.seren2vec.serendipity.weights import Measures, edge_scores
 from reprec.seren2vec.settings import MeasureSettings, WeightSettings
 
 M = TypeVar("M", bound=MeasureSettings)
@@ -78,12 +78,10 @@ class Measured(Recommender[M]):
         centralities = {"betweenness": measures.betweenness, "eigenvector": measures.eigenvector}
         return super()._node_attributes() | centralities
 
-    def _evidence(
-        self, starts: Sequence[int], chosen: NDArray[np.int64], titles: Sequence[str]
-    ) -> list[list[str]]:
+    def _evidence(self, starts: Sequence[int], chosen: NDArray[np.int64]) -> list[list[str]]:
         measures = self.measures_
         topics = topic_reasons(measures.topic_mix, measures.topic_words, starts, chosen)
-        return [*super()._evidence(starts, chosen, titles), topics]
+        return [*super()._evidence(starts, chosen), topics]
 
 
 class Weighted(Measured[W]):
@@ -97,10 +95,4 @@ class Weighted(Measured[W]):
         return pd.DataFrame(ends | self._edge_attributes())
 
     def _edge_attributes(self) -> dict[str, Any]:
-        graph, measures = self.graph_, self.measures_
-        return {
-            "relevance": measures.relevance,
-            "unexpectedness": measures.unexpectedness,
-            "value": measures.eigenvector[graph.target],
-            "weight": edge_weights(graph, measures, self.settings),
-        }
+        return edge_scores(self.graph_, self.measures_, self.settings)

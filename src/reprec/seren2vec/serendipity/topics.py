@@ -12,11 +12,10 @@ from reprec._core.kernels import kernel, random_bits, unit
 from reprec._core.progress import progress
 from reprec._core.storage import storable
 from reprec._core.streams import AuthorStream, stream
+from reprec.seren2vec.data.alphabets import LETTER, UNSPACED
 from reprec.seren2vec.data.corpus import Corpus
 
-# Vowel signs belong to a word, though \w lacks them: Hebrew, Arabic, and the scripts of India.
-_WORD = re.compile(r"\b[^\W\d][\w\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3]+")
-_UNSPACED = re.compile("[\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff]+")  # Thai, kana and Han
+_WORD = re.compile(rf"\b[^\W\d]{LETTER}+")
 _TOP_WORDS = 10
 """Enough to tell what a topic is about."""
 _MAX_WORDS = 100_000
@@ -42,8 +41,8 @@ def words_in(text: str) -> list[str]:
     """
     if text.isascii():
         return _WORD.findall(text)
-    pairs = [a + b for run in _UNSPACED.findall(text) for a, b in pairwise(run)]
-    return _WORD.findall(_UNSPACED.sub(" ", text)) + pairs
+    pairs = [a + b for run in UNSPACED.findall(text) for a, b in pairwise(run)]
+    return _WORD.findall(UNSPACED.sub(" ", text)) + pairs
 
 
 def word_counts(corpus: Corpus) -> tuple[sparse.csr_array, NDArray[np.object_]]:

@@ -97,6 +97,18 @@ def edge_weights(graph: Graph, measures: Measures, settings: WeightSettings) -> 
     return weights
 
 
+def edge_scores(
+    graph: Graph, measures: Measures, settings: WeightSettings
+) -> dict[str, NDArray[np.float64]]:
+    """On edges, by name: the three scores before scaling, and the weight that they make."""
+    return {
+        "relevance": measures.relevance,
+        "unexpectedness": measures.unexpectedness,
+        "value": measures.eigenvector[graph.target],
+        "weight": edge_weights(graph, measures, settings),
+    }
+
+
 def weight_terms(
     graph: Graph, measures: Measures, settings: WeightSettings
 ) -> list[NDArray[np.float64]]:

@@ -164,7 +164,9 @@ def _tags(root: Any) -> set[str]:
 
 def _checked(root: Any, path: Path) -> Any:
     own = root.getroottree().docinfo.internalDTD
-    for entity in own.iterentities() if own is not None else ():
+    if own is None:
+        return root
+    for entity in own.iterentities():
         text = entity.content
         if entity.system_url or text is None or len(text) > MAX_ENTITY_LENGTH or "&" in text:
             raise DataError(
