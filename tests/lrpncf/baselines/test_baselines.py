@@ -17,6 +17,13 @@ def test_popularity_counts_every_user(lists):
     assert PopN().fit(lists(u="a", v="a", w="ab")).score("u", ["a", "b"]).tolist() == [[3, 1]]
 
 
+def test_a_count_is_given_as_the_reason(lists):
+    data = lists(u="a", v="ab", w="abc").without_order()
+    reasons = [model.fit(data).recommend("u", why=True)["reason"] for model in (PopN(), Trending())]
+    assert reasons[0].tolist() == ["2 users starred it", "1 user starred it"]
+    assert reasons[1][0] == "2.0 stars, weighted by recency"
+
+
 def test_trending_halves_by_position_or_by_days(lists):
     data = lists(u="ab", v="cab")
     assert everything(Trending(half_life=1).fit(data))[0].tolist() == [1.5, 0.75, 1]

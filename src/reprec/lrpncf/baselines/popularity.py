@@ -8,7 +8,9 @@ from reprec._core.statistics import latest
 from reprec.errors import ReprecError
 from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.data.interactions import Interactions
-from reprec.lrpncf.recommender import Reason, Recommender
+from reprec.lrpncf.data.pairs import is_dated
+from reprec.lrpncf.reasons import Reason, star_count
+from reprec.lrpncf.recommender import Recommender
 from reprec.lrpncf.settings import PopNSettings, TrendingSettings
 
 _SECONDS_A_DAY = 86_400
@@ -17,7 +19,6 @@ _SECONDS_A_DAY = 86_400
 class _Counted(Recommender[S]):
     _personal = False
     _draws = False
-    _reason = "{:,.0f} users starred it"
     counts_: Scores
 
     def _score_rows(self, users: Rows) -> Scores:
@@ -37,7 +38,10 @@ class _Counted(Recommender[S]):
         raise ReprecError(f"{type(self).__name__} only counts stars, so it knows no similar ones.")
 
     def _reasons(self, user: int, history: Rows, repos: Rows) -> list[Reason]:
-        return [Reason(self._reason.format(count), "model") for count in self.counts_[repos]]
+        return [Reason(self._in_words(count), "model") for count in self.counts_[repos]]
+
+    def _in_words(self, count: float) -> str:
+        return star_count(count)
 
 
 class PopN(_Counted[PopNSettings]):
@@ -67,13 +71,15 @@ class Trending(_Counted[TrendingSettings]):
     """
 
     settings_type = TrendingSettings
-    _reason = "{:,.1f} stars, weighted by recency"
 
     def _fit(self, data: Interactions) -> None:
         pairs, ages = data.pairs, np.zeros(len(data))
-        if "time" in pairs and pairs["time"].notna().all():
+        if is_dated(pairs):
             days = (latest(pairs["time"]) - pairs["time"]).clip(lower=0) / _SECONDS_A_DAY
             ages = days / self.settings.half_life_days
         elif data.ordered:
             ages = pairs["position"].fillna(pairs["position"].median()) / self.settings.half_life
         self.counts_ = np.bincount(pairs["repo"], 0.5**ages, len(data.repos)).astype(np.float32)
+
+    def _in_words(self, count: float) -> str:
+        return f"{count:,.1f} stars, weighted by recency"

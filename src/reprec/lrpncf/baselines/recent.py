@@ -7,6 +7,7 @@ from scipy import sparse
 from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.baselines.cosines import nearest_neighbours
 from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.pairs import is_dated
 from reprec.lrpncf.recommender import Recommender
 from reprec.lrpncf.settings import RecentKNNSettings
 
@@ -38,7 +39,8 @@ class RecentKNN(Recommender[RecentKNNSettings]):
 
     def _fit(self, data: Interactions) -> None:
         settings, positions = self.settings, _positions(data)
-        ages = _ages_by_time(data) if settings.clock == "time" and _is_dated(data) else positions
+        by_time = settings.clock == "time" and is_dated(data.pairs)
+        ages = _ages_by_time(data) if by_time else positions
         stars = data.weighted(_fade(ages, settings.half_life))
         self.neighbours_ = nearest_neighbours(stars, settings)
         self.histories_ = data.weighted(_fade(positions, settings.history_half_life))
@@ -74,10 +76,6 @@ def _positions(data: Interactions) -> NDArray[np.float64]:
         return np.zeros(len(data))
     position = data.pairs["position"]
     return position.fillna(position.median()).fillna(0).to_numpy()
-
-
-def _is_dated(data: Interactions) -> bool:
-    return "time" in data.pairs and bool(data.pairs["time"].notna().all())
 
 
 def _ages_by_time(data: Interactions) -> NDArray[np.float64]:

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from reprec.errors import ConfigError, DataError
+from reprec.lrpncf.data.pairs import is_dated
 
 
 def holdout_order(pairs: pd.DataFrame, seed: int, newest: bool) -> NDArray[np.int64]:
@@ -47,7 +48,7 @@ def newest_of_each_user(pairs: pd.DataFrame, seed: int) -> NDArray[np.bool_]:
 
 def from_time_on(pairs: pd.DataFrame, time: object) -> NDArray[np.bool_]:
     """The pairs at or after `time`: a number among the data's times, or a date as in a file."""
-    if "time" not in pairs or pairs["time"].isna().any():
+    if not is_dated(pairs):
         raise DataError("A time cut needs a time on every row. Hold out the newest star instead.")
     times = pairs["time"]
     if isinstance(time, Real) and times.min() <= time <= times.max():

@@ -29,6 +29,11 @@ def distinct_pairs(
     return grouped.agg(merges).reset_index() if merges else grouped.size().index.to_frame(False)
 
 
+def is_dated(pairs: pd.DataFrame) -> bool:
+    """Whether every pair has a time."""
+    return "time" in pairs and bool(pairs["time"].notna().all())
+
+
 def without_future(times: pd.Series, intake: Intake) -> pd.Series:
     """`times` with those in the future, such as the placeholder 9999, moved to the earliest.
 

@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 from reprec.lrpncf.arrays import Rows
 from reprec.lrpncf.data.holdout import holdout_ranks
 from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.pairs import is_dated
 from reprec.lrpncf.ranker.network import TARGETS
-from reprec.lrpncf.ranker.star_lists import ages, is_dated
+from reprec.lrpncf.ranker.star_lists import ages
 
 _MOST_OF_A_LIST = 8
 """A round hides one star in this many at most, so that what is left still looks like the whole."""
@@ -19,7 +20,7 @@ Mask = NDArray[np.bool_]
 
 def cuts_in_time(data: Interactions, forecast: bool) -> bool:
     """Whether rounds hide everyone's stars after a moment, rather than some of each user's."""
-    return forecast and is_dated(data) and data.held_out != "newest"
+    return forecast and is_dated(data.pairs) and data.held_out != "newest"
 
 
 def hide(

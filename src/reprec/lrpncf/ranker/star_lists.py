@@ -152,8 +152,3 @@ def has_telling_order(data: Interactions) -> bool:
         return False
     older = (data.pairs["position"] > 0).sum()
     return bool(older >= _TELLING_SHARE * (len(data) - data.pairs["user"].nunique()))
-
-
-def is_dated(data: Interactions) -> bool:
-    """Whether every pair has a time."""
-    return "time" in data.pairs and bool(data.pairs["time"].notna().all())

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from reprec._core.storage import storable
 from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.pairs import is_dated
 from reprec.lrpncf.ranker.query import Columns, Query, Signal
 from reprec.lrpncf.ranker.signals import peers_in_time, time_inference
 from reprec.lrpncf.ranker.signals.time_inference import PERIOD_PRIOR, PERIODS
-from reprec.lrpncf.ranker.star_lists import HEAD, StarLists, is_dated, newest_first
+from reprec.lrpncf.ranker.star_lists import HEAD, StarLists, newest_first
 
 _HORIZON_IN_LISTS = 6
 """The oldest period starts this many typical lists ago, since slow users' lists reach far back."""
@@ -55,7 +56,7 @@ class TimelineSignal(Signal):
         horizon = _HORIZON_IN_LISTS * float(np.median(lists.lengths[lists.lengths > 0]))
         rows = lists.head_rows(HEAD)
         stars, head = rows[lists.repos], min(len(rows), HEAD)
-        if is_dated(data):
+        if is_dated(data.pairs):
             # The unit of age is one star for each user, as for inferred times.
             ages = data.pairs["time"].rank(ascending=False).to_numpy() / len(lists.lengths)
             dated = time_inference.from_ages(
