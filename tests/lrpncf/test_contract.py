@@ -16,6 +16,7 @@ import reprec
 from reprec import ConfigError, DataError, NotFittedError, ReprecError, UnknownIdError, lrpncf
 from reprec._core.storage import digest
 from reprec.lrpncf import Interactions, evaluate
+from reprec.lrpncf.factors import FactorModel
 from reprec.lrpncf.settings import MODELS
 
 ODD = [
@@ -74,6 +75,8 @@ def test_many_users_at_once(model):
 
 
 def test_candidates_score_as_rows_do(model):
+    if not isinstance(model, FactorModel):
+        pytest.skip("It scores whole rows only.")
     users, candidates = np.array([3, 1]), np.array([[5, 0, 9], [2, 2, 7]], np.int32)
     expected = np.take_along_axis(model._score_rows(users), candidates, axis=1)
     assert model._score_candidates(users, candidates) == pytest.approx(expected, abs=1e-5)

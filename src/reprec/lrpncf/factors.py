@@ -90,6 +90,7 @@ class FactorModel(Recommender[E]):
         return self.user_vectors_[users] @ self.repo_vectors_.T
 
     def _score_candidates(self, users: Rows, candidates: Rows) -> Scores:
+        """Each user's scores for their own row of `candidates`, for quick sampled ranking."""
         return _inner_products(self.user_vectors_[users], self.repo_vectors_, candidates)
 
     def _similarities(self, repo: int) -> Scores:

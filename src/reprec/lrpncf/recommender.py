@@ -1,6 +1,6 @@
 """What every repository recommender does with its scores: lists, newcomers, reasons, neighbours."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import pairwise
@@ -15,7 +15,7 @@ from reprec._core.ids import Ids, Vocabulary, as_ids, is_many
 from reprec._core.lists import TopLists, top_lists
 from reprec._core.lookup import Lookup
 from reprec._core.model import Model, S
-from reprec._core.ranking import blocks, score_table
+from reprec._core.ranking import score_table
 from reprec.errors import ConfigError, DataError
 from reprec.lrpncf import newcomers
 from reprec.lrpncf.arrays import Rows, Scores
@@ -242,10 +242,6 @@ class Recommender(Model[S]):
         """A new array of these users' scores for every repository."""
         raise NotImplementedError
 
-    def _score_candidates(self, users: Rows, candidates: Rows) -> Scores:
-        """Each user's scores for their own row of `candidates`."""
-        return pick_scores(self._score_rows, len(self.repos_), users, candidates)
-
     def _member_lists(self, users: Rows, allowed: NDArray[np.bool_], n: int) -> TopLists:
         """The best `n` of `_score_rows` that are allowed and new to each user."""
         known = self.seen_[users]
@@ -394,14 +390,3 @@ def _refuse_unlearnable(data: Interactions, personal: bool) -> None:
 
 def _with_reasons(frame: pd.DataFrame, reasons: list[Reason]) -> pd.DataFrame:
     return frame.join(pd.DataFrame(reasons, columns=["reason", "reason_kind"], dtype="str"))
-
-
-def pick_scores(
-    score_rows: Callable[[Rows], Scores], repos: int, users: Rows, candidates: Rows
-) -> Scores:
-    """Each user's scores for their own candidates, from a function that scores all `repos`."""
-    parts = [
-        np.take_along_axis(score_rows(users[block]), candidates[block], axis=1)
-        for block in blocks(len(users), repos)
-    ]
-    return np.concatenate(parts)

@@ -18,9 +18,7 @@ from reprec._reading.intake import Intake
 from reprec._reading.memory import release_memory
 from reprec.errors import DataError
 from reprec.lrpncf.data import holdout
-from reprec.lrpncf.data.pairs import ACTIONS, distinct_pairs, renumbered, without_future
-
-__all__ = ["ACTIONS", "Interactions", "Split"]
+from reprec.lrpncf.data.pairs import distinct_pairs, renumbered, without_future
 
 File = str | PathLike[str]
 
@@ -39,7 +37,7 @@ class Interactions:
     """Sorted by `user`, then `repo` (both row numbers), so in the order of `matrix.data`.
 
     Where the data has them: `time` (seconds since 1970), `position` (0 is the user's newest, with
-    no gaps; NaN is unknown), and a true or false column for each of `ACTIONS`.
+    no gaps; NaN is unknown), and a true or false column for each of `pairs.ACTIONS`.
     """
     users: Vocabulary
     repos: Vocabulary
@@ -141,7 +139,7 @@ class Interactions:
         ----------
         stars
             `user` and `repo` as text; if known, `time` (seconds since 1970), `position` and
-            `action` (one of `ACTIONS`).
+            `action` ("star", "fork" or "contribute").
         languages
             `repo` and one `language` on each row.
         intake

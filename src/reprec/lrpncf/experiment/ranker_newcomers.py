@@ -6,11 +6,11 @@ import numpy as np
 
 from reprec._core.ids import Ids
 from reprec.errors import ConfigError
+from reprec.lrpncf.arrays import Scores
 from reprec.lrpncf.data.interactions import Interactions
 from reprec.lrpncf.experiment.catalogue import CATALOGUE
 from reprec.lrpncf.ranker.model import RepoRanker
 from reprec.lrpncf.ranker.star_lists import StarLists
-from reprec.lrpncf.recommender import Scores
 
 _FOLDS = 2
 

@@ -17,10 +17,10 @@ from reprec._core.metric_names import (
 )
 from reprec._core.ranking import cutoffs, list_length
 from reprec.errors import ConfigError, DataError
+from reprec.lrpncf.arrays import Rows
 from reprec.lrpncf.data.interactions import Split
 from reprec.lrpncf.metrics.ranks import Ranks, Values
 from reprec.lrpncf.metrics.task import NEGATIVES, Task
-from reprec.lrpncf.recommender import Rows
 
 METRICS = ("hr", "ndcg")
 """The paper's."""

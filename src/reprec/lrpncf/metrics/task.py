@@ -12,10 +12,11 @@ from scipy import sparse
 from reprec._core.ranking import blocks, refuse_nan, top_n
 from reprec._core.scoring import our_scores, outside_scores, scores_by_rows
 from reprec.errors import ConfigError, DataError
+from reprec.lrpncf.arrays import Rows, Scores
 from reprec.lrpncf.data.interactions import Interactions, Split
 from reprec.lrpncf.data.sampling import distinct_unseen
 from reprec.lrpncf.metrics.ranks import Ranks
-from reprec.lrpncf.recommender import Recommender, Rows, Scores
+from reprec.lrpncf.recommender import Recommender
 
 NEGATIVES = 100
 """Sampled candidates for each held-out pair, as in the paper (§4.2)."""
@@ -72,7 +73,7 @@ class Task:
 
     def sampled(self, model: Any) -> Ranks:
         """Ranks among the sampled candidates."""
-        if self._scores_pairs_cheaply(model):
+        if self.shares_rows(model) and hasattr(model, "_score_candidates"):
             picked = model._score_candidates(self.users, self.candidates.clip(0))
         else:
             picked = np.concatenate([picked for _, _, picked in self._scored(model)])
@@ -120,12 +121,6 @@ class Task:
         if not scores_by_rows(model, Recommender):
             return False
         return model.users_ == self.train.users and model.repos_ == self.train.repos
-
-    def _scores_pairs_cheaply(self, model: Any) -> bool:
-        """Whether `model` can score a few candidates without scoring every repository."""
-        if not self.shares_rows(model):
-            return False
-        return type(model)._score_candidates is not Recommender._score_candidates
 
     def _scored(self, model: Any) -> Iterator[tuple[slice, Scores, Scores]]:
         """Blocks of `tested`, each with all its scores and those of its pairs' candidates."""

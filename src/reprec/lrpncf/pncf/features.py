@@ -12,7 +12,8 @@ from scipy import sparse
 from reprec._core.ids import Vocabulary, as_ids
 from reprec._core.storage import storable
 from reprec.errors import ConfigError, DataError
-from reprec.lrpncf.data.interactions import ACTIONS, Interactions
+from reprec.lrpncf.data.interactions import Interactions
+from reprec.lrpncf.data.pairs import ACTIONS
 from reprec.lrpncf.settings import PNCFSettings
 
 Tables = Mapping[str, Any]

@@ -147,12 +147,6 @@ class RepoRanker(Recommender[RepoRankerSettings]):
                 return top_lists(lambda _: scores, self._as_history(repos), allowed, n)
         return super()._newcomer_list(repos, languages, allowed, n)
 
-    def _score_histories(self, histories: sparse.csr_array) -> Scores:
-        """Scores for rows of stars. A larger entry is a newer star."""
-        rows = [histories[[row]] for row in range(histories.shape[0])]
-        stars = [row.indices[np.argsort(-row.data, kind="stable")] for row in rows]
-        return np.array([self._score_newcomer(repos, repos[:0]) for repos in stars])
-
     @one_blas_thread()
     def _score_newcomer(self, repos: Rows, languages: Rows) -> Scores:
         scorer, person = self._newcomer_scorer(repos), self._newcomer(repos)
