@@ -73,6 +73,11 @@ class Catalogue:
             raise ConfigError(f"the model {model!r} must be a class with `fit` and `score`.")
         return cls
 
+    def whole_settings(self, model: str) -> set[str]:
+        """The settings that are whole numbers. Of a user's own model, none is known to be."""
+        fields = self.settings_types[model].model_fields if model in self.settings_types else {}
+        return {name for name, about in fields.items() if about.annotation in (int, int | None)}
+
     def build(self, method: Method) -> Any:
         """An unfitted model, made early so that a wrong setting stops a run before long work."""
         cls = self.model_class(method.model)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from reprec._core.method_key import Key
-from reprec._runner.models import Method
+from reprec._runner.models import Catalogue, Method
 from reprec._runner.outcome import Outcome, methods_table
 from reprec._runner.shared_keys import Range, Tuning
 from reprec.errors import ConfigError
@@ -20,7 +20,9 @@ _RANDOM_TRIALS = 8
 """Before the search starts to learn. Optuna's default of 10 would be half of the usual budget."""
 
 
-def search(methods: Sequence[Method], tuning: Tuning, objective: Objective) -> pd.DataFrame:
+def search(
+    methods: Sequence[Method], catalogue: Catalogue, tuning: Tuning, objective: Objective
+) -> pd.DataFrame:
     """A row for each trial: its `settings` as JSON, and its `score`.
 
     If the winners are then tested, trial 0 is the method as given, which the search must beat.
@@ -48,8 +50,8 @@ def search(methods: Sequence[Method], tuning: Tuning, objective: Objective) -> p
     for number in range(1, tuning.trials + 1):  # the methods' searches advance side by side
         trials, drawn = [study.ask() for study in studies], []
         for method, trial in zip(methods, trials, strict=True):
-            space = tuning.spaces[method.label]
-            drawn.append({name: _suggest(trial, name, values) for name, values in space.items()})
+            space, counts = tuning.spaces[method.label], catalogue.whole_settings(method.model)
+            drawn.append({x: _suggest(trial, x, space[x], whole=x in counts) for x in space})
         finished = run_trial(number, drawn)
         for study, trial, row in zip(studies, trials, finished, strict=True):
             study.tell(trial, row["score"])
@@ -82,9 +84,10 @@ def search_outcome(
     return Outcome(results, {"methods": methods_table(tuned), "trials": trials})
 
 
-def _suggest(trial: Any, name: str, values: Range) -> Any:
+def _suggest(trial: Any, name: str, values: Range, whole: bool) -> Any:
     if values.choices:
         return values.choices[trial.suggest_categorical(name, range(len(values.choices)))]
     drawn = trial.suggest_float(name, values.low, values.high, log=values.log)
     rounded = float(f"{drawn:.2g}")  # so the winner, as printed, is exactly what was tried
-    return min(max(rounded, values.low), values.high)
+    within = min(max(rounded, values.low), values.high)
+    return round(within) if whole else within

@@ -122,7 +122,7 @@ def _search(config: ExperimentConfig, tuning: Tuning, plan: Plan, runner: Runner
             for results in runner.run_grouped(label, jobs)
         ]
 
-    return search(plan.methods, tuning, objective)
+    return search(plan.methods, CATALOGUE, tuning, objective)
 
 
 def _job(

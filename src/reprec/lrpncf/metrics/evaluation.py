@@ -87,7 +87,7 @@ def evaluate(
     if of_lists and protocol == "sampled":
         raise ConfigError(f'{of_lists[0]} is a metric of whole top lists: pass protocol="full".')
 
-    task, values = Task.of(split, part, list_length(negatives)), {}
+    task, values = Task.of(split, part, list_length(negatives, "negatives")), {}
     for name, model in models.items():
         if task.shares_rows(model) and model.seen_[task.users, task.repos].any():
             raise DataError(f"{name} was fitted on the {part} pairs. Fit it on split.train.")

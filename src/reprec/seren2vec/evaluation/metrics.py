@@ -92,7 +92,8 @@ def evaluate(
     truth = GroundTruth.of(split)
     if need_expected and protocol != "new":
         truth = replace(truth, expected=_expected_set(split, truth.graph))
-    sample = choose_targets(truth.graph, None if targets is None else list_length(targets))
+    count = None if targets is None else list_length(targets, "targets")
+    sample = choose_targets(truth.graph, count)
     values = {}
     for name, model in models.items():
         if isinstance(model, Recommender) and not _fitted_on(model, split.train):

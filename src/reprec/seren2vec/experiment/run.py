@@ -16,6 +16,7 @@ from reprec._runner.outcome import Outcome, methods_table
 from reprec._runner.tuning import search, search_outcome, with_winners
 from reprec.seren2vec.data.corpus import Corpus, Split
 from reprec.seren2vec.experiment import portrait, ranker, tables
+from reprec.seren2vec.experiment.catalogue import CATALOGUE
 from reprec.seren2vec.experiment.claims import claims
 from reprec.seren2vec.experiment.config import ExperimentConfig, Tuning, combinations
 from reprec.seren2vec.experiment.evaluator import Evaluator
@@ -98,7 +99,7 @@ def _search(
         return [{"score": frame.mean().fillna(0).item()} for frame in values]  # NaN: none to find
 
     main = [method for method in config.all_methods() if method.experiment == MAIN]
-    return search(main, tuning, objective)
+    return search(main, CATALOGUE, tuning, objective)
 
 
 def _search_topics(config: ExperimentConfig, train: Corpus, runner: Runner) -> pd.DataFrame:
