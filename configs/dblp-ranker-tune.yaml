@@ -1,5 +1,5 @@
 # The walks that CollaboratorRanker is compared with, tuned by new precision@5 on years before the
-# test years. The winners are the classes' defaults, and each sweep moves one setting from them.
+# test years. Each point moves one setting from the classes' defaults, and none is clearly better.
 paper: seren2vec
 data:
   name: dblp      # for your own files: paths: [papers.csv], and the years below

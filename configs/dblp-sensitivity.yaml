@@ -1,4 +1,4 @@
-# Figure 5 of the Seren2vec paper: l, r, d and w, one at a time.
+# Figure 5 of the Seren2vec paper: l, r, d and w, one at a time, from its own settings.
 paper: seren2vec
 data:
   name: dblp      # for your own files: paths: [papers.csv], and the years below
@@ -9,7 +9,6 @@ targets: 5000
 headline: {protocol: all, metric: serendipity}
 claims: [steady]
 
-defaults: {walks: 10}
 methods:
   Seren2vec: {scaling: none, area_count: all}
 sweeps:
