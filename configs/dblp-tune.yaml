@@ -1,6 +1,7 @@
 # Every choice that the paper leaves open, made on years before any test year of the other configs.
 # The evaluator's topics are chosen by agreement with the area labels, p and q by precision@5, on
-# which the paper has Node2vec win, and the rest by serendipity@5. The winners are the classes' defaults.
+# which the paper has Node2vec win, and the rest by serendipity@5. The classes' defaults are the winners,
+# or for the topics, close to them.
 paper: seren2vec
 data:
   name: dblp      # for your own files: paths: [papers.csv], and the years below
