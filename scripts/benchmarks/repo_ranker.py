@@ -1,4 +1,4 @@
-"""Time RepoRanker on one thread: its fit, everyone's lists, and answers from a saved model.
+"""Time RepoRanker: its fit, everyone's lists, and answers from a saved model.
 
     python scripts/benchmarks/repo_ranker.py slice      # the paper-sized GitHub slice
     python scripts/benchmarks/repo_ranker.py long       # simulated, the size of MovieLens-1M
@@ -6,7 +6,7 @@
     python scripts/benchmarks/repo_ranker.py all.reprec # a saved model
 
 It uses only public calls, so with another release on PYTHONPATH it times that one. Times are
-processor time, after a small fit that compiles the kernels.
+processor time unless marked, after a small fit that compiles the kernels.
 """
 
 import argparse
@@ -58,11 +58,11 @@ def write_slice(folder: Path) -> tuple[Path, Path]:
     return folder / "stars.parquet", source / "languages.csv"
 
 
-def timed(label: str, work, per: int = 0):
+def timed(label: str, work, per: int = 0, clock=time.process_time):
     """Print the seconds that `work` takes, or the milliseconds for each of `per` things."""
-    start = time.process_time()
+    start = clock()
     result = work()
-    seconds = time.process_time() - start
+    seconds = clock() - start
     print(f"{label}: {1000 * seconds / per:.2f} ms" if per else f"{label}: {seconds:.2f} s")
     return result
 
@@ -73,6 +73,7 @@ def time_answers(model: RepoRanker, users: int) -> None:
     sample = rng.permutation(model.users_.names)[:users].tolist()
     timed("first answer", lambda: model.recommend(sample[0], why=True))
     timed("everyone's top 10, a user", lambda: model.recommend(sample), len(sample))
+    timed("the same by the clock", lambda: model.recommend(sample), len(sample), time.perf_counter)
     timed("one member's top 10", lambda: [model.recommend(user) for user in sample[:20]], 20)
     likes = model.recommend(sample[:20], 5).groupby("user")["repo"].agg(list)
     model.recommend_for(likes.iloc[0])

@@ -12,7 +12,7 @@ from scipy import sparse
 from reprec._core.ids import Vocabulary
 from reprec._core.progress import progress
 from reprec._core.ranking import blocks, list_length, top_n
-from reprec._core.threads import one_blas_thread
+from reprec._core.threads import in_threads, one_blas_thread, thread_count
 
 BatchScores: TypeAlias = NDArray[np.floating] | sparse.csr_array
 """Queries × items. In an array -inf is no candidate; in a sparse one, whatever is not stored."""
@@ -41,24 +41,30 @@ def top_lists(
     allowed: NDArray[np.bool_],
     n: int,
     width: int | None = None,
+    threads: int | None = 1,
 ) -> TopLists:
     """The `n` best items of each query, best first. Ties go to the lower item.
 
     `score` gives a new array for a slice of the queries. `known` (queries × items) holds what each
     query must not get, and `allowed` is false for what none may. `width` is about how many scores a
-    query takes, if not one for each item; it sizes the batches.
+    query takes, if not one for each item; it sizes the batches. Any number of `threads` gives
+    the same lists.
     """
     queries, items = known.shape
     n = min(list_length(n), items)
-    none = np.zeros(0, np.int64)
-    parts: list[tuple[NDArray, ...]] = [(none, none, none, np.zeros(0))]
-    for batch in progress("Recommending", list(blocks(queries, width or items))):
+
+    def lists_of(batch: slice) -> tuple[NDArray, ...]:
         scores, columns = _candidates(score(batch), known[batch], allowed)
         best = top_n(scores, min(n, max(scores.shape[1], 1)))
         query, place = np.nonzero(best >= 0)
         chosen = best[query, place]
         item = chosen if columns is None else columns[query, chosen]
-        parts.append((batch.start + query, place + 1, item, scores[query, chosen]))
+        return batch.start + query, place + 1, item, scores[query, chosen]
+
+    batches, none = list(blocks(queries, width or items)), np.zeros(0, np.int64)
+    threads = thread_count(threads) if len(batches) > 1 else 1
+    parts: list[tuple[NDArray, ...]] = [(none, none, none, np.zeros(0))]
+    parts += in_threads(lists_of, progress("Recommending", batches), threads)
     return TopLists(*map(np.concatenate, zip(*parts, strict=True)))
 
 

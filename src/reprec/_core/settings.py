@@ -4,7 +4,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -63,6 +63,8 @@ def _as_list(values: Any) -> Any:
     return [values] if isinstance(values, str | int) else values
 
 
+Threads = Annotated[int | None, Field(ge=1, le=256)]
+"""None is the machine's cores, up to 8."""
 ONE_OR_MANY = BeforeValidator(_as_list)
 """Annotates a list that may be written as its single item."""
 ASCENDING = AfterValidator(lambda values: sorted(set(values)))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from reprec._core.settings import Seeded, Settings
+from reprec._core.settings import Seeded, Settings, Threads
 from reprec.lrpncf.ranker.settings import RepoRankerSettings
 
 Dim = Annotated[int, Field(ge=1, le=1024)]
@@ -38,7 +38,7 @@ class NeighbourSettings(Seeded):
 
     Rarer ones share a user or two with thousands of others by chance, and keep only 10 neighbours.
     """
-    threads: int | None = Field(None, ge=1, le=256)
+    threads: Threads = None
     """The default is the machine's cores, up to 8. Any number gives the same model."""
 
 
@@ -90,7 +90,7 @@ class IALSSettings(EpochSettings):
     """The penalty on each vector's squared length, λ."""
     confidence: float = Field(6.9, ge=1)
     """The weight of a star, against 1 for every other cell."""
-    threads: int | None = Field(None, ge=1, le=256)
+    threads: Threads = None
     """The default is the machine's cores, up to 8. Any number gives the same model."""
 
 

@@ -1,5 +1,6 @@
 """RepoRanker as a whole. test_contract.py has what it shares with every model."""
 
+import copy
 from collections import Counter
 
 import numpy as np
@@ -161,6 +162,17 @@ def test_lists_go_on_past_the_shortlist_whose_scores_add_up_to_one(model, aim):
     assert len(rows) == 150 and (np.diff(odds) <= 1e-4).all()
     later = model.recommend("user1", n=10, exclude=found[:55], predict=aim)
     assert later["repo"].tolist() == found["repo"][55:65].tolist()
+
+
+@pytest.mark.parametrize("aim", AIMS)
+def test_any_number_of_threads_gives_the_same_lists(model, aim, monkeypatch):
+    monkeypatch.setattr("reprec._core.ranking._BLOCK_CELLS", 200_000)  # many batches
+    users = model.users_.names.tolist()
+    one, three = (
+        copy.copy(model).set_params(threads=threads).recommend(users, predict=aim)
+        for threads in (1, 3)
+    )
+    assert len(one) == 10 * len(users) and one.equals(three)
 
 
 @pytest.mark.parametrize("aim", AIMS)

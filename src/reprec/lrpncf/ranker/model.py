@@ -57,7 +57,7 @@ class RepoRanker(Recommender[RepoRankerSettings]):
     """
 
     settings_type = RepoRankerSettings
-    _query_settings = ("predict",)
+    _query_settings = ("predict", "threads")
 
     lists_: StarLists
     signals_: dict[str, Signal]
@@ -134,7 +134,7 @@ class RepoRanker(Recommender[RepoRankerSettings]):
             enough = _fewest_allowed(scores, allowed) >= n
             return scores if enough else self._score_rows(users[batch])
 
-        return top_lists(score, self.seen_[users], allowed, n, scorer.width)
+        return top_lists(score, self.seen_[users], allowed, n, scorer.width, self.settings.threads)
 
     @one_blas_thread()
     def _newcomer_list(

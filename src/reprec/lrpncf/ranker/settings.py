@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from reprec._core.settings import Seeded
+from reprec._core.settings import Seeded, Threads
 
 SignalName = Literal[
     "ease", "ials", "pncf", "language", "owner", "name", "topic", "fashion", "sequence", "timeline"
@@ -40,6 +40,8 @@ class RepoRankerSettings(Seeded):
     """The width of the network's hidden layer."""
     epochs: int = Field(6, ge=1, le=1000)
     """Passes of the network over the examples."""
+    threads: Threads = None
+    """For many users' lists. The default is the machine's cores, up to 8; any gives the same."""
 
     @field_validator("predict", mode="before")
     @classmethod

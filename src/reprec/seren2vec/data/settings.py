@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from reprec._core.settings import Seeded
+from reprec._core.settings import Seeded, Threads
 
 MAX_AUTHORS = 100
 """Beyond this a byline is a consortium, whose members need not know each other."""
@@ -13,5 +13,5 @@ class GraphSettings(Seeded):
 
     max_authors: int = Field(MAX_AUTHORS, ge=2)
     """A paper with more authors adds no ties."""
-    threads: int | None = Field(None, ge=1, le=256)
+    threads: Threads = None
     """Threads for one fit. The default is the machine's cores, up to 8."""
