@@ -1,5 +1,5 @@
-# Controls that explain the outcome of github.yaml. Methods have their defaults, which are the
-# winners of github-tune.yaml; a variant changes one thing, and is not tuned again.
+# Controls that explain the outcome of github.yaml. Methods have their defaults, which come
+# from github-tune.yaml; a variant changes one thing, and is not tuned again.
 paper: lrpncf
 data:
   name: github

@@ -11,7 +11,7 @@ dims: [8, 16, 32]
 top_k: [10, 20, 30]
 epochs: 100
 claims: true
-methods:  # the winners of github-tune.yaml, which searched the denser slice
+methods:  # as in github.yaml, tuned on its denser slice
   LRPNCF: {learning_rate: 0.0041, l2: 0.81, layer_l2: 0.0064, batch_size: 2048}
   LRPNCF-live: {model: LRPNCF, activation: leaky_relu, dim: 8}  # no unit gets stuck at 0
   GMF: {learning_rate: 0.0063, l2: 0.84, batch_size: 4096}

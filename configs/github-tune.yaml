@@ -1,4 +1,4 @@
-# A seeded search on validation, with 20 trials for each method. Its winners are the settings in
+# A seeded search on validation, with 20 trials for each method. It is behind the settings in
 # the other configs and the classes' defaults. The test pairs are never read.
 paper: lrpncf
 data:
