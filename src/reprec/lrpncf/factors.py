@@ -96,8 +96,12 @@ class FactorModel(Recommender[E]):
     def _similarities(self, repo: int) -> Scores:
         """The cosine of the learned vectors. A repository nobody has is like no other."""
         cosine = self.repo_vectors_ @ self.repo_vectors_[repo] / (self._norms * self._norms[repo])
-        cosine[np.argsort(-self._popularity, kind="stable")[_MAX_SIMILAR_REPOS:]] = -np.inf
+        cosine[self._too_rare] = -np.inf
         return np.where(self._popularity * self._popularity[repo] > 0, cosine, -np.inf)
+
+    @cached_property
+    def _too_rare(self) -> Rows:
+        return np.argsort(-self._popularity, kind="stable")[_MAX_SIMILAR_REPOS:]
 
     @cached_property
     def _norms(self) -> Scores:

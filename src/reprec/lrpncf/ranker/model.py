@@ -141,9 +141,10 @@ class RepoRanker(Recommender[RepoRankerSettings]):
         self, repos: Rows, languages: Rows, allowed: NDArray[np.bool_], n: int
     ) -> TopLists:
         """As for members. A stated language lifts repositories from beyond the shortlist."""
-        if not len(languages):
-            scores = shortlist_scores(self._newcomer_scorer(repos), self._newcomer(repos))
-            if _fewest_allowed(scores, allowed) >= list_length(n):
+        scorer = self._newcomer_scorer(repos)
+        if not len(languages) and list_length(n) <= scorer.size:
+            scores = shortlist_scores(scorer, self._newcomer(repos))
+            if _fewest_allowed(scores, allowed) >= n:
                 return top_lists(lambda _: scores, self._as_history(repos), allowed, n)
         return super()._newcomer_list(repos, languages, allowed, n)
 
